@@ -1,0 +1,3 @@
+from oled_bean.cli.main import run
+
+run()

@@ -1,0 +1,1 @@
+"""Operations on the books, each a typed function that every front calls."""

@@ -1,0 +1,113 @@
+"""Showing and changing the config, and setting up what it names."""
+
+import hashlib
+from collections.abc import Mapping
+
+from oled_bean import config as configs
+from oled_bean import money
+from oled_bean.config import Config
+from oled_bean.contract.ledger import ConfigReport, Secret
+from oled_bean.errors import Invalid, Usage
+
+_PATHS = ("dbPath", "dataDir", "cacheDir", "ledgerPath")
+_CONTEXT = """\
+# Context
+
+Notes for the agent that keeps these books. Names under Family and Income are masked in its output.
+
+## Family
+
+<!-- One bullet a person: a dash, the name, and the relation in brackets. -->
+
+## Income
+
+<!-- One bullet a source, such as a dash, "works at" and the employer's name. -->
+"""
+
+
+def describe(config: Config) -> ConfigReport:
+    return {
+        "country": config.country,
+        "displayLocale": config.locale,
+        "displayCurrency": config.currency,
+        "ledgerPath": str(config.ledger_path),
+        "dbPath": str(config.index_path),
+        "dataDir": str(config.data_dir),
+        "cacheDir": str(config.cache_dir),
+        "userName": config.text("userName"),
+        "ocrBaseUrl": config.text("ocrBaseUrl"),
+        "ocrModel": config.text("ocrModel"),
+        "ocrApiKey": _secret(config.text("ocrApiKey")),
+        "llmBaseUrl": config.text("llmBaseUrl"),
+        "llmModel": config.text("llmModel"),
+        "llmApiKey": _secret(config.text("llmApiKey")),
+        "config_path": str(config.path),
+        "context_path": str(config.context_path),
+    }
+
+
+def configure(config: Config, settings: Mapping[str, str], *, init: bool = False) -> ConfigReport:
+    """Save the settings, and create whichever of the config, the ledger and the data folder is missing."""
+    from oled_bean.books.session import open_books
+    from oled_bean.store.create import create
+
+    if init and config.exists and config.ledger_path.exists() and config.data_dir.exists():
+        raise Invalid(f"{config.path} is set up already", "change a setting with its flag, without --init")
+    changes = _cleaned(config, settings)
+    planned = Config(config.path, {**config.values, **changes}, exists=True)
+    had = (config.exists, planned.ledger_path.exists(), planned.data_dir.exists())
+    create(planned.ledger_path, planned.currency)
+    with open_books(planned) as books, books.store.read(partial=True):
+        pass  # a path that cannot serve as the index is refused before it is saved
+    saved = configs.save(config, changes)
+    configs.private_folder(saved.data_dir)
+    if not saved.context_path.exists():
+        configs.write_private(saved.context_path, _CONTEXT.encode())
+    report = describe(saved)
+    report["created"] = {"config": not had[0], "db": not had[1], "data_dir": not had[2]}
+    return report
+
+
+def country_defaults(country: str) -> dict[str, str]:
+    """The locale and currency that a country implies."""
+    from babel.core import get_global
+    from babel.numbers import get_territory_currencies
+
+    currencies = get_territory_currencies(country)
+    if not currencies:
+        raise Usage(f"{country!r} is not a country code", "use two letters, such as US, TH or DE")
+    language = get_global("likely_subtags").get(f"und_{country}", "en").partition("_")[0]
+    return {"country": country, "displayLocale": f"{language}-{country}", "displayCurrency": currencies[0]}
+
+
+def _cleaned(config: Config, settings: Mapping[str, str]) -> dict[str, str]:
+    changes = {
+        key: str(configs.absolute(value)) if key in _PATHS and value else value for key, value in settings.items()
+    }
+    if "displayCurrency" in changes:
+        changes["displayCurrency"] = money.currency_code(changes["displayCurrency"])
+    if "displayLocale" in changes:
+        changes["displayLocale"] = _locale(changes["displayLocale"])
+    if "country" in changes:
+        defaults = country_defaults(changes.pop("country").upper())
+        changes = {key: value for key, value in defaults.items() if key == "country" or not config.text(key)} | changes
+    for key in ("ocrBaseUrl", "llmBaseUrl"):
+        if changes.get(key) and not changes[key].startswith(("http://", "https://")):
+            raise Usage(f"{key} must begin with http:// or https://", "for example http://localhost:1234/v1")
+    return changes
+
+
+def _locale(typed: str) -> str:
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        Locale.parse(typed.replace("-", "_"))
+    except (ValueError, UnknownLocaleError):
+        raise Usage(f"{typed!r} is not a locale", "use one such as en-US, th-TH or de-DE") from None
+    return typed.replace("_", "-")
+
+
+def _secret(key: str) -> Secret:
+    if not key:
+        return {"set": False}
+    return {"set": True, "fingerprint": "sha256:" + hashlib.sha256(key.encode()).hexdigest()[:8]}

@@ -1,0 +1,1 @@
+"""One module for each first word of a command."""

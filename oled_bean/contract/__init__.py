@@ -1,0 +1,3 @@
+"""The typed rows of the wire format."""
+
+CONTRACT_VERSION = 1

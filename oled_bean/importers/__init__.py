@@ -1,0 +1,1 @@
+"""Bytes to statements, and their proof. Knows nothing of any ledger."""

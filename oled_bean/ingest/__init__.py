@@ -1,0 +1,1 @@
+"""Statements to entries: which account, what is new, transfers, openings and gaps, categories."""

@@ -1,0 +1,1 @@
+"""The only code that touches ledger files: render, splice, lock, validate, commit, index."""

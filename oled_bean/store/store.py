@@ -1,0 +1,236 @@
+"""A ledger on disk: `read` for a consistent view, `change` for the one way to write."""
+
+from __future__ import annotations
+
+import contextlib
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from oled_bean.config import INDEX_NAME
+from oled_bean.errors import IndexDiscarded, NotReady
+from oled_bean.store import database, layout, sources
+from oled_bean.store.index import Index
+from oled_bean.store.model import Problem
+
+if TYPE_CHECKING:
+    from oled_bean.store.change import Change
+
+
+class Store:
+    """With `dry_run`, changes are validated and see each other, but end up in `previews` instead of on disk."""
+
+    def __init__(
+        self, main: Path, index_path: Path, guard: Callable[[Change], None] | None = None, *, dry_run: bool = False
+    ) -> None:
+        self.main = main
+        self.folder = main.parent
+        self.dry_run = dry_run
+        self.previews: dict[str, tuple[bytes | None, bytes | None]] = {}
+        self.warnings: list[str] = []
+        self._index_path = index_path
+        self._guard = guard
+        self._opened: Index | None = None
+        self._change: Change | None = None
+        self._dry_lock = contextlib.ExitStack()
+        self._turn = threading.RLock()
+        self._locked = False
+
+    @contextlib.contextmanager
+    def read(self, *, partial: bool = False) -> Iterator[Index]:
+        """The ledger as its files are now. Unless `partial`, this refuses while a syntax error hides postings."""
+        with self._turn, self._explained():
+            if self._opened and self._opened.db.in_transaction:
+                yield self._opened
+                return
+            index = self._snapshot()
+            try:
+                _refuse_newer_format(index)
+                if not partial and (hiding := [problem for problem in index.problems() if problem.hides]):
+                    raise hiding[0].refusal()
+                yield index
+            finally:
+                index.db.rollback()
+
+    @contextlib.contextmanager
+    def change(self, message: str) -> Iterator[Change]:
+        """Write whatever the block does as one commit. Inside another change, it becomes part of that one."""
+        from oled_bean.store.change import Change
+
+        with self._turn, self._explained():
+            if self._change:
+                with self._change.attempt():
+                    yield self._change
+                return
+            with self._writing() as index:
+                _refuse_newer_format(index)
+                earlier = {path: new for path, (_, new) in self.previews.items()}
+                change = self._change = Change(index, self.main, message, earlier)
+                try:
+                    yield change
+                    files = change.finish()
+                    if self._guard and change.edits:
+                        self._guard(change)
+                finally:
+                    self._change = None
+                if self.dry_run:
+                    self.previews |= {path: (self.previews.get(path, pair)[0], pair[1]) for path, pair in files.items()}
+                elif files and (warning := change.land(files)):
+                    self.warnings.append(warning)
+
+    def check(self) -> list[Problem]:
+        """Beancount's verdict on the whole ledger."""
+        from oled_bean.store import beans, sync
+
+        with self._turn, self._explained(), self.locked():
+            whole = sync.load(str(self.main), {}, checked=True)
+        return [*whole.missing, *map(beans.problem, whole.errors)]
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """Hold the write lock, with any interrupted change finished first."""
+        from oled_bean.store import lock
+
+        if self._locked:
+            yield
+            return
+        if not self.main.is_file():
+            raise NotReady(f"there is no ledger at {self.main}", "create it with `oled config --init`")
+        with lock.held(self.folder / layout.STATE):
+            self._locked = True
+            try:
+                if self._was_interrupted():
+                    from oled_bean.store import landing
+
+                    landing.recover(self.main)
+                yield
+            finally:
+                self._locked = False
+
+    def close(self) -> None:
+        if self._opened:
+            self._opened.db.close()
+        self._opened = None
+        self._dry_lock.close()
+
+    def _snapshot(self) -> Index:
+        """An open read transaction on an index that matches the files."""
+        index = self._index()
+        index.db.execute("BEGIN")
+        settled = None if self._was_interrupted() else sources.unchanged(index, str(self.main))
+        if settled is None:
+            index.db.rollback()
+            with self.locked():
+                index = self._refreshed()
+                index.db.execute("BEGIN")
+                index.fact("main")  # the snapshot begins with the first query
+        elif settled:
+            # Saving the stamps spares later reads a look at the content. Not worth waiting for, or failing over.
+            with contextlib.suppress(sqlite3.OperationalError):
+                for source in settled:
+                    sources.remember(index, source)
+                index.db.commit()
+                index.db.execute("BEGIN")
+        return index
+
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[Index]:
+        if self.dry_run and not self._locked:
+            self._dry_lock.enter_context(self.locked())
+        with self.locked():
+            index = self._index()
+            if index.db.in_transaction and not self.dry_run:
+                raise RuntimeError("a change cannot begin inside a read")
+            if not self.previews:
+                index.db.rollback()
+                index = self._refreshed()
+                index.db.execute("BEGIN IMMEDIATE")
+            index.db.execute("SAVEPOINT change")
+            try:
+                yield index
+            except BaseException:
+                index.outdated_totals.clear()
+                if self.previews and index.db.in_transaction:
+                    index.db.execute("ROLLBACK TO change")
+                else:
+                    index.db.rollback()
+                raise
+            if not self.dry_run:
+                # The change has landed. An index that cannot follow is merely behind, and catches up next time.
+                with contextlib.suppress(sqlite3.OperationalError):
+                    index.db.commit()
+                index.db.rollback()
+
+    def _refreshed(self) -> Index:
+        """The index, level with the files. The caller holds the lock."""
+        index = self._index()
+        index.db.execute("BEGIN IMMEDIATE")
+        try:
+            settled = sources.unchanged(index, str(self.main))
+            if settled is None:
+                from oled_bean.store import sync
+
+                sync.sync(index, str(self.main), {})
+            for source in settled or ():
+                sources.remember(index, source)
+            index.db.commit()
+        finally:
+            index.outdated_totals.clear()
+            index.db.rollback()
+        return index
+
+    def _index(self) -> Index:
+        if self._opened is None:
+            try:
+                self._opened = Index(self._connect())
+            except sqlite3.DatabaseError as error:
+                self._discard(error)
+                self._opened = Index(self._connect())
+        return self._opened
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = database.connect(self._index_path)
+        if not database.is_current(connection):
+            with self.locked():
+                if not database.is_current(connection):
+                    database.prepare(connection, self._index_path)
+        return connection
+
+    def _discard(self, error: sqlite3.Error) -> None:
+        """Delete a damaged index. A file that was never recognised as ours is deleted only under our own name."""
+        if not database.is_damage(error):
+            raise error
+        if not self._opened and self._index_path.name != INDEX_NAME:
+            raise database.foreign(self._index_path)
+        self.close()
+        database.discard(self._index_path)
+
+    def _was_interrupted(self) -> bool:
+        state = self.folder / layout.STATE
+        return (state / "journal").exists() or (self._locked and (state / "journal.draft").exists())
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        """Faults of the disk, as errors that say what to do."""
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            if database.is_damage(error):
+                self._discard(error)
+                raise IndexDiscarded(
+                    "the index was damaged, and has been discarded", "run the command again"
+                ) from error
+            if getattr(error, "sqlite_errorcode", 1) & 0xFF not in database.DISK_FAULTS:
+                raise
+            hint = "free some disk space or check the folders' permissions, then run the command again"
+            raise NotReady(f"cannot write to {self.folder} or {self._index_path}: {error}", hint) from error
+
+
+def _refuse_newer_format(index: Index) -> None:
+    for stamp in index.directives("custom", layout.FORMAT_RECORD):
+        version = stamp.values[0] if stamp.values else None
+        if isinstance(version, Decimal) and version > layout.FORMAT:
+            raise NotReady(f"this ledger is in format {version}, which a later oled-bean wrote", "upgrade oled-bean")
