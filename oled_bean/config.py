@@ -33,11 +33,12 @@ class Config(NamedTuple):
 
     @property
     def currency(self) -> str | None:
-        return self.text("displayCurrency") or None
+        """For display. Only `displayCurrency`, which the user set, may settle what a statement leaves open."""
+        return self.text("displayCurrency") or self.text("firstStatementCurrency") or None
 
     @property
     def country(self) -> str | None:
-        return self.text("country") or None
+        return self.text("country") or self.text("firstStatementCountry") or None
 
     @property
     def locale(self) -> str | None:

@@ -58,6 +58,9 @@ class Transaction(NamedTuple):
     def kind(self) -> str:
         return "transaction"
 
+    def with_posting(self, position: int, posting: Posting) -> "Transaction":
+        return self._replace(postings=(*self.postings[:position], posting, *self.postings[position + 1 :]))
+
 
 class Directive(NamedTuple):
     """Any other dated line.
@@ -143,6 +146,11 @@ def with_series(meta: Meta, name: str, values: Sequence[str]) -> Meta:
 
 def series_name(key: str) -> str:
     return key.rstrip("0123456789")
+
+
+def present(**values: Value) -> Meta:
+    """Metadata of the values that are not None."""
+    return {key: value for key, value in values.items() if value is not None}
 
 
 def without(meta: Meta, *names: str) -> Meta:

@@ -1,0 +1,253 @@
+"""Which account a statement belongs to, and in which currency."""
+
+import datetime
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from oled_bean.books import names, statements
+from oled_bean.books.names import Chart
+from oled_bean.errors import InputRequired, Invalid, Usage
+from oled_bean.importers.statement import Statement
+from oled_bean.ingest import currencies, periods, wording
+from oled_bean.store import model
+from oled_bean.store.change import Change
+from oled_bean.store.index import Index
+from oled_bean.store.model import Directive
+
+_NEAR = datetime.timedelta(3)
+_OVERLAP_SHARE = 0.6  # of the rows on days that both have; less is two accounts with habits in common
+
+
+class Wishes(NamedTuple):
+    """What the user said, in flags or in the config."""
+
+    account: str | None = None
+    currency: str | None = None
+    usual_currency: str | None = None
+
+
+def place(change: Change, statement: Statement, layout: str, wishes: Wishes) -> tuple[str, str]:
+    """The statement's account, opened if it is new, and its currency."""
+    index, chart = change.index, Chart(change.index)
+    asked_currency = wishes.currency
+    if wishes.account:
+        named = chart.name(wishes.account)
+        account: str | None = named.account
+        asked_currency = asked_currency or named.currency
+        _refuse_unfit(index, chart, named.account, statement)
+    else:
+        account = _recognize(index, chart, statement, statement.currency or asked_currency)
+    held_in = _currencies(index, chart, account) if account else []
+    currency = currencies.settle(statement, asked_currency, held_in, wishes.usual_currency)
+    if account is None:
+        _refuse_if_doubtful(index, chart, statement, layout, currency)
+        account = _new_name(chart, statement, currency)
+    elif statement.number:
+        _refuse_if_elsewhere(index, chart, statement, account, currency)
+    chart.open(change, account, periods.first_day(statement) - statements.DAY, (currency,))
+    _remember(change, chart.opens[account], statement, currency)
+    return account, currency
+
+
+def evidence_for(index: Index, statement: Statement, candidates: Sequence[str]) -> list[str]:
+    """Those of the accounts whose rows the statement repeats, or else whose balance it continues."""
+    overlapping = [account for account in candidates if _overlaps(index, account, statement)]
+    return overlapping or [account for account in candidates if _continues(index, account, statement)]
+
+
+def same_number(one: str, other: str) -> bool:
+    """Masks match anything, and an IBAN holds its account's domestic number."""
+    short, long = sorted((_characters(one), _characters(other)), key=len)
+    pairs = [(a, b) for a, b in zip(reversed(short), reversed(long), strict=False) if "*" not in (a, b)]
+    if len(pairs) >= 3 and all(a == b for a, b in pairs):
+        return True
+    tail = short.rpartition("*")[2]
+    if "*" in short and "*" in long:  # masks of unlike length put the leading digits out of line
+        return len(tail) >= 4 and tail == long.rpartition("*")[2] and not (short[0] != "*" != long[0] != short[0])
+    return len(short.lstrip("0")) >= 7 and short.lstrip("0") in long and long[:2].isalpha()
+
+
+def _characters(number: str) -> str:
+    return re.sub(r"[^0-9A-Z*]", "", re.sub(r"[X•●·#…]|\.{2,}", "*", number.upper()))
+
+
+def _recognize(index: Index, chart: Chart, statement: Statement, currency: str | None) -> str | None:
+    kinds = {"bank": ("asset",), "card": ("liability",), None: ("asset", "liability")}
+    own = [a for a in chart.opens if chart.type_of(a) in kinds[None] and a != chart.system(names.TRANSFERS)]
+    # A sign such as `$` yields to the account's currency, even where the page's address suggests another.
+    wanted = None if statement.currency_sign and statement.number else currency
+    own = [account for account in own if _may_hold(_currencies(index, chart, account), wanted, statement)]
+    candidates = [account for account in own if chart.type_of(account) in kinds[statement.kind]]
+    if statement.number:
+        numbered = [a for a in own if any(same_number(statement.number, number) for number in _numbers(chart, a))]
+        found = [account for account in numbered if _same_bank(chart.opens[account], statement)]
+        found = [account for account in found if account in candidates] or found
+        if len(found) != 1:
+            others = numbered + [account for account in candidates if not _numbers(chart, account)]
+            found = evidence_for(index, statement, found or others) or found
+            # One bank may print an account's number in two unlike ways; its rows still give it away.
+            found = found or [account for account in candidates if _overlaps(index, account, statement, least=5)]
+    else:
+        found = evidence_for(index, statement, candidates)
+    if len(found) > 1:
+        raise _which(found, "it fits")
+    return found[0] if found else None
+
+
+def _may_hold(held_in: list[str], currency: str | None, statement: Statement) -> bool:
+    if not held_in:
+        return True
+    return currency in held_in if currency else any(currencies.fits(statement, code) for code in held_in)
+
+
+def _numbers(chart: Chart, account: str) -> list[str]:
+    return model.series(chart.opens[account].meta, "number")
+
+
+def _same_bank(opened: Directive, statement: Statement) -> bool:
+    """A few last digits recur from bank to bank; a whole number does not."""
+    known = model.text(opened.meta, "institution")
+    digits = min(
+        len(re.findall(r"\d", number)) for number in (statement.number or "", *model.series(opened.meta, "number"))
+    )
+    if digits >= 8 or not known or not statement.institution:
+        return True
+    return wording.alike(*(re.sub(r"(?i)\bbank\b", "", name) for name in (known, statement.institution)))
+
+
+def _currencies(index: Index, chart: Chart, account: str) -> list[str]:
+    declared = [str(code) for code in chart.opens[account].values] if account in chart.opens else []
+    return declared or [
+        code for (code,) in index.sql("SELECT DISTINCT currency FROM totals WHERE account = ?", account)
+    ]
+
+
+def _overlaps(index: Index, account: str, statement: Statement, least: int = 1) -> bool:
+    if not statement.rows:
+        return False
+    first, last = periods.first_day(statement), periods.last_day(statement)
+    query = "SELECT date, number, entry FROM postings WHERE account = ? AND date BETWEEN ? AND ?"
+    there: dict[Decimal, list[tuple[datetime.date, int]]] = defaultdict(list)
+    for date, number, key in index.sql(query, account, str(first - _NEAR), str(last + _NEAR)):
+        there[Decimal(number)].append((datetime.date.fromisoformat(date), key))
+    twins = [
+        (row, keys)
+        for row in statement.rows
+        if (keys := [key for date, key in there.get(row.amount, ()) if abs(date - row.date) <= _NEAR])
+    ]
+    if len(twins) < least:
+        return False
+    dates = [date for found in there.values() for date, _ in found]
+    # The last day that a file has may be only part of that day, so unshared rows at the edges prove nothing.
+    shared = {id(row) for row, _ in twins}
+    unshared = [row for row in statement.rows if id(row) not in shared and min(dates) < row.date < max(dates)]
+    if len(twins) < _OVERLAP_SHARE * (len(twins) + len(unshared)):
+        return False
+    if len({row.amount for row, _ in twins}) >= 3:
+        return True
+    inside = sum(first < date < last for date in dates)
+    if len(twins) < _OVERLAP_SHARE * inside:
+        return False
+    # One or two amounts agree by chance too often, so the day and the wording must agree as well.
+    return any(
+        isinstance(entry := index.entry(key), model.Transaction)
+        and entry.date in (row.date, row.posted)
+        and wording.alike(row.description, f"{entry.payee or ''} {entry.narration}")
+        for row, keys in twins
+        for key in keys
+    )
+
+
+def _continues(index: Index, account: str, statement: Statement) -> bool:
+    if statement.proof != "tied":
+        return False
+    draft = periods.drafted(statement, "", account, "", "", is_page=False)
+    for other in statements.of_account(index, account):
+        for earlier, later in ((other, draft), (draft, other)):
+            if earlier.closing and periods.meet(earlier, later):  # any two accounts can be at zero
+                return True
+    return False
+
+
+def _refuse_unfit(index: Index, chart: Chart, account: str, statement: Statement) -> None:
+    if chart.type_of(account) not in ("asset", "liability"):
+        hint = f"name one such as {chart.roots.assets}:Bank:Checking, or {chart.roots.liabilities}:Card:Visa for a card"
+        raise Usage(f"{account} cannot have statements", hint)
+    if child := next((other for other in chart.opens if other.startswith(account + ":")), None):
+        hint = "name an account that has none under it"
+        raise Invalid(f"{account} has sub-accounts such as {child}, which its balance would include", hint)
+    numbers = _numbers(chart, account) if account in chart.opens else []
+    if statement.number and not any(same_number(statement.number, number) for number in numbers):
+        owners = (other for other in chart.opens if any(n == statement.number for n in _numbers(chart, other)))
+        for owner in owners:
+            if _same_bank(chart.opens[owner], statement) and statement.currency in (
+                None,
+                *_currencies(index, chart, owner),
+            ):
+                raise Invalid(
+                    f"this statement's number belongs to {owner}, so its rows could be counted twice",
+                    f"leave --account out, or move the account first: oled accounts merge --from {owner} --to {account}",
+                )
+
+
+def _refuse_if_doubtful(index: Index, chart: Chart, statement: Statement, layout: str, currency: str) -> None:
+    """A file that looks like an account's earlier ones may be its next month, or its sibling at the same bank."""
+    lookalikes = [
+        account
+        for account in statements.accounts(index)
+        if account in chart.opens and not (statement.number and _numbers(chart, account))
+        if any(layout and other.layout == layout for other in statements.of_account(index, account, currency))
+    ]
+    if lookalikes:
+        raise _which(lookalikes, "it has no account number in common with the ledger, and looks like the files of")
+
+
+def _refuse_if_elsewhere(index: Index, chart: Chart, statement: Statement, account: str, currency: str) -> None:
+    """An export with no number may have opened an account of its own before this statement could tie it in."""
+    for other in statements.accounts(index):
+        unnumbered = other != account and other in chart.opens and not _numbers(chart, other)
+        if unnumbered and currency in _currencies(index, chart, other) and _overlaps(index, other, statement, least=3):
+            raise InputRequired(
+                f"this is a statement of {account}, but its rows are in {other} already",
+                f"if those are one account, run `oled accounts merge --from {other} --to {account} --yes` first",
+            )
+
+
+def _which(accounts: Sequence[str], reason: str) -> InputRequired:
+    details = {"ask": "account", "options": list(accounts)}
+    return InputRequired(
+        f"which account is this? {reason[0].upper()}{reason[1:]} {' and '.join(accounts)}", None, details
+    )
+
+
+def _new_name(chart: Chart, statement: Statement, currency: str) -> str:
+    card = statement.kind == "card"
+    parent = f"{chart.roots.liabilities}:Card" if card else f"{chart.roots.assets}:Bank"
+    digits = "".join(re.findall(r"\d", statement.number or ""))[-4:]
+    label = next((text for text in (statement.institution, statement.product) if text and wording.words(text)), None)
+    words = (label or ("Card" if card else "Account")).split()[:3]
+    words = [word.title() if len(word) > 4 and word.isupper() else word for word in words]  # HSBC stays, CHASE does not
+    name = names.component(" ".join([*words, digits]), first=False)
+    # Under an account that takes postings itself, ours would spoil that one's assertions.
+    base = f"{parent}-{name}" if parent in chart.opens else f"{parent}:{name}"
+    taken = {ancestor.casefold() for account in chart.opens for ancestor in model.lineage(account)}
+    same_currency = base in chart.opens and currency in chart.opens[base].values
+    options = [
+        base,
+        *([] if same_currency else [f"{base}-{currency}"]),
+        *(f"{base}-{n}" for n in range(2, len(taken) + 3)),
+    ]
+    return next(option for option in options if option.casefold() not in taken)
+
+
+def _remember(change: Change, opened: Directive, statement: Statement, currency: str) -> None:
+    if opened.values and currency not in opened.values:
+        held = ", ".join(map(str, opened.values))
+        raise Invalid(f"the statement is in {currency}, but {opened.subject} holds {held}", "name another --account")
+    meta, numbers = opened.meta, model.series(opened.meta, "number")
+    if statement.number and not any(same_number(statement.number, number) for number in numbers):
+        meta = model.with_series(meta, "number", [*numbers, statement.number])
+    change.replace(opened._replace(meta={**model.present(institution=statement.institution), **meta}))

@@ -1,0 +1,72 @@
+"""From a path to a reading, with the help of what the ledger remembers about files like it."""
+
+import datetime
+from pathlib import Path
+
+from oled_bean.books import statements
+from oled_bean.errors import Invalid, NotFound, Usage
+from oled_bean.importers.read import read
+from oled_bean.importers.statement import Hints, Reading
+from oled_bean.ingest import accounts
+from oled_bean.store import model
+from oled_bean.store.change import Change
+from oled_bean.store.index import Index
+from oled_bean.store.model import Directive
+from oled_bean.store.store import Store
+
+LAYOUT_RECORD = "oled-layout"
+LARGEST_FILE = 30 * 2**20
+_ANSWERS = ("date_order", "sign")
+
+
+def content_of(path: Path) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            content = file.read(LARGEST_FILE + 1)
+    except FileNotFoundError:
+        raise NotFound(f"there is no file {path}", "check the path") from None
+    except OSError as error:
+        raise Usage(f"cannot read {path}: {error.strerror}", "check the path and its permissions") from None
+    if len(content) > LARGEST_FILE:
+        raise Invalid(f"{path.name} is larger than 30 MiB", "export a shorter period")
+    return content
+
+
+def informed(store: Store, content: bytes, name: str, hints: Hints, reading: Reading) -> Reading:
+    """Settle the reading's doubts from earlier answers for its layout, else from the accounts' history."""
+    for _ in _ANSWERS:
+        details = (reading.doubt and reading.doubt.details) or {}
+        ask, options = str(details.get("ask")), details.get("options")
+        if ask not in _ANSWERS or not isinstance(options, list):
+            break
+        with store.read(partial=True) as index:
+            record = index.custom(LAYOUT_RECORD, reading.layout)
+            remembered = record and model.text(record.meta, ask)
+            tried = {
+                option: read(content, name, _with(hints, ask, option))
+                for option in ([remembered] if remembered in options else options)
+            }
+            fitting = [option for option, other in tried.items() if len(tried) == 1 or _is_known(index, other)]
+        if len(fitting) != 1:
+            break
+        hints, reading = _with(hints, ask, fitting[0]), tried[fitting[0]]
+    return reading
+
+
+def remember(change: Change, layout: str, hints: Hints) -> None:
+    answers = model.present(**{name: getattr(hints, name) for name in _ANSWERS})
+    if not answers or not layout:
+        return
+    if record := change.index.custom(LAYOUT_RECORD, layout):
+        change.replace(record._replace(meta={**record.meta, **answers}))
+    else:
+        change.add(Directive("custom", datetime.date.today(), LAYOUT_RECORD, (layout,), answers))
+
+
+def _with(hints: Hints, ask: str, option: object) -> Hints:
+    return hints._replace(**{ask: option})  # type: ignore[arg-type]
+
+
+def _is_known(index: Index, reading: Reading) -> bool:
+    known = statements.accounts(index)
+    return any(accounts.evidence_for(index, statement, known) for statement in reading.statements)

@@ -1,0 +1,71 @@
+"""config, status, check, and what every command shares."""
+
+import os
+import stat
+
+import pytest
+
+from tests.support import Oled
+
+
+def test_status_without_a_config_creates_nothing(bare, home):
+    assert bare().row["configured"] is False
+    assert list(home.iterdir()) == []
+    assert "oled config --init" in bare("check", code=3).error["hint"]
+
+
+def test_init_assumes_no_country_and_happens_once(bare):
+    row = bare("config", "--init").row
+    assert (row["country"], row["displayCurrency"], os.path.isabs(row["ledgerPath"])) == (None, None, True)
+    assert (bare.errors(), bare("check").summary["ok"]) == ([], True)
+    bare("config", "--init", code=6)
+
+
+def test_a_country_sets_what_is_unset(bare):
+    row = bare("config", "--country", "th").row
+    assert (row["displayLocale"], row["displayCurrency"]) == ("th-TH", "THB")
+    assert bare("config", "--country", "JP").row["displayCurrency"] == "THB"
+    bare("config", "--country", "Narnia", code=2)
+
+
+def test_files_are_private_and_keys_show_as_fingerprints(oled):
+    result = oled("config", "--ocr-api-key", "sk-very-secret")
+    assert "sk-very-secret" not in result.stdout
+    assert result.row["ocrApiKey"]["fingerprint"].startswith("sha256:")
+    modes = [stat.S_IMODE(path.stat().st_mode) for path in (oled.config_path, oled.main, oled.config.index_path, oled.folder)]
+    assert modes == [0o600, 0o600, 0o600, 0o700]
+
+
+def test_two_configs_in_one_folder_are_two_ledgers(tmp_path):
+    one, other = (Oled(tmp_path / name)("config", "--init").row for name in ("config.json", "work.json"))
+    assert all(one[key] != other[key] for key in ("ledgerPath", "dbPath", "dataDir"))
+
+
+def test_a_file_that_is_not_our_index_is_never_overwritten(oled, tmp_path):
+    (tmp_path / "thesis.db").write_bytes(b"three years of work" * 100)
+    oled("config", "--db", tmp_path / "thesis.db", code=3)
+    assert (tmp_path / "thesis.db").read_bytes() == b"three years of work" * 100
+    assert oled("status").row["db"]["reachable"]
+
+
+def test_a_later_format_is_refused(oled):
+    oled.main.write_text(oled.main.read_text().replace('"oled-format" 1', '"oled-format" 2'))
+    assert "format 2" in oled("questions", "list", code=3).error["message"]
+
+
+def test_check_names_the_file_and_line(oled):
+    oled.append("2026-01-01 balance Assets:Nowhere 1 USD\n", "accounts.beancount")
+    row = oled("check", code=6).rows[0]
+    assert (row["file"], row["line"]) == (str(oled.folder / "accounts.beancount"), 3)
+
+
+@pytest.mark.parametrize("words", [["nonsense"], ["ingest"], ["status", "--nonsense"], ["log", "--limit", "many"]])
+def test_misuse_exits_2_with_a_hint(oled, words):
+    result = oled(*words, code=2)
+    assert (result.stdout, result.error["code"], bool(result.error["hint"])) == ("", "E_USAGE", True)
+
+
+def test_a_read_never_imports_beancount(oled):
+    imports = oled.process("status", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "sqlite3" in imports
+    assert "beancount" not in imports
