@@ -73,7 +73,11 @@ def entries(size, seed=1):
             for account, balance in balances.items():
                 yield Directive("balance", month, account, (Amount(balance, "USD"), Decimal(0)))
         payee = asked[number // 25 % len(asked)] if number % 25 == 1 else rng.choice(known)
-        bank, other, amount = rng.choice(BANKS), category.get(payee, UNKNOWN), -Decimal(rng.randint(100, 9000)).scaleb(-2)
+        bank, other, amount = (
+            rng.choice(BANKS),
+            category.get(payee, UNKNOWN),
+            -Decimal(rng.randint(100, 9000)).scaleb(-2),
+        )
         if number % 50 == 0:
             payee, other, amount = "Employer", SALARY, Decimal("2400.00")
         balances[bank] += amount

@@ -229,7 +229,7 @@ def _new_name(chart: Chart, statement: Statement, currency: str) -> str:
     digits = "".join(re.findall(r"\d", statement.number or ""))[-4:]
     label = next((text for text in (statement.institution, statement.product) if text and wording.words(text)), None)
     words = (label or ("Card" if card else "Account")).split()[:3]
-    words = [word.title() if len(word) > 4 and word.isupper() else word for word in words]  # HSBC stays, CHASE does not
+    words = [word.title() if len(word) > 4 and word.isupper() else word for word in words]  # acronyms stay
     name = names.component(" ".join([*words, digits]), first=False)
     # Under an account that takes postings itself, ours would spoil that one's assertions.
     base = f"{parent}-{name}" if parent in chart.opens else f"{parent}:{name}"

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from oled_bean.books import asking, files, names, statements
-from oled_bean.books.names import Chart
+from oled_bean.books import asking, files, statements
 from oled_bean.errors import NotFound
 from oled_bean.ingest import balances
+from oled_bean.ingest.transfers import Transfers
 from oled_bean.store import model
 from oled_bean.store.change import Change
-from oled_bean.store.model import Directive, Posting, Transaction
+from oled_bean.store.model import Directive, Transaction
 
 
 class Dropped(NamedTuple):
@@ -24,42 +24,44 @@ def drop(change: Change, file: str) -> Dropped:
     change.message = f"Drop {model.text(record.meta, 'path')}"
     covered = statements.of_file(index, file)
     removed: list[model.Entry] = list(asking.standalone_of(index, file))
-    for entry in index.marked("source", file + " ", prefix=True):
-        if isinstance(entry, Directive):
-            cited = [text for text in model.series(entry.meta, "source") if not text.startswith(file + " ")]
-            left: model.Entry | None = (
-                entry._replace(meta=model.with_series(entry.meta, "source", cited)) if cited else None
-            )
+    transfers = Transfers(change)
+    for entry in statements.vouched_by(index, file):
+        left, orphaned = _without_file(entry, file)
+        change.replace(left)
+        if orphaned:
+            transfers.withdraw_question(left)
+            if any(statements.sources(posting.meta) for posting in left.postings):
+                transfers.release(left)  # the other side of a transfer, which its own bank still vouches for
+            else:
+                removed.append(left)
+    for tombstone in index.marked("source", file + " ", prefix=True):
+        cited = [text for text in model.series(tombstone.meta, "source") if not text.startswith(file + " ")]
+        if cited and isinstance(tombstone, Directive):
+            change.replace(tombstone._replace(meta=model.with_series(tombstone.meta, "source", cited)))
         else:
-            left = _without_file(change, entry, file)
-        if left is None:
-            removed.append(entry)
-        else:
-            change.replace(left)  # type: ignore[type-var]
-    for entry in (*removed, *index.customs(statements.RECORD, file), record):
-        change.remove(entry)
+            removed.append(tombstone)
+    for gone in (*removed, *index.customs(statements.RECORD, file), record):
+        change.remove(gone)
+    transactions = [entry for entry in removed if isinstance(entry, Transaction)]
+    for link in {link for entry in transactions for link in entry.links if link.startswith("transfer-")}:
+        for twin in index.marked("^", link):
+            if isinstance(twin, Transaction):
+                transfers.release(twin)
     for statement in covered:
         balances.settle(change, statement.account, statement.currency, statement)
     asked = {question.id for entry in removed for question in asking.questions_on(entry)}
-    closed = [id for id in asked if not asking.carriers(index, id)]
-    return Dropped(sum(isinstance(entry, Transaction) for entry in removed), len(closed))
+    return Dropped(len(transactions), sum(not asking.carriers(index, id) for id in asked))
 
 
-def _without_file(change: Change, entry: Transaction, file: str) -> Transaction | None:
-    orphans = []
+def _without_file(entry: Transaction, file: str) -> tuple[Transaction, bool]:
+    """The entry without that file's rows, and whether one of its postings was there for those rows alone."""
+    orphaned = False
     for position, posting in enumerate(entry.postings):
         cited = statements.sources(posting.meta)
         left = [source for source in cited if source.file != file]
         if left != cited:
             posting = statements.with_sources(posting, left)
-            entry = entry.with_posting(
-                position, posting if left else posting._replace(meta=model.without(posting.meta, "ref"))
-            )
-            orphans += [position] if not left and not cited[0].claimed else []
-    if orphans and not any(statements.sources(posting.meta) for posting in entry.postings):
-        return None
-    for position in orphans:  # the other side of a transfer, which its own bank still vouches for
-        chart, posting = Chart(change.index), entry.postings[position]
-        chart.open(change, chart.system(names.TRANSFERS), entry.date)
-        entry = entry.with_posting(position, Posting(chart.system(names.TRANSFERS), *posting[1:3]))
-    return entry
+            meta = posting.meta if left else model.without(posting.meta, "ref")
+            entry = entry.with_posting(position, posting._replace(meta=meta))
+            orphaned |= not left and not cited[0].claimed
+    return entry, orphaned

@@ -12,9 +12,10 @@ from oled_bean.books.names import Chart
 from oled_bean.books.statements import Covered, Source
 from oled_bean.config import Config
 from oled_bean.importers.statement import Row
-from oled_bean.ingest import balances, dating, matching, periods, strays, wording
+from oled_bean.ingest import balances, dating, matching, periods, strays, unsorted
 from oled_bean.ingest.categorize import Categorizer, Choice
 from oled_bean.ingest.matching import Candidate
+from oled_bean.ingest.transfers import Transfers
 from oled_bean.store import model
 from oled_bean.store.change import Change
 from oled_bean.store.model import Amount, Directive, Meta, Posting, Transaction
@@ -59,6 +60,7 @@ def post(
     writer = _Writer(change, config, covered)
     outcomes: list[str] = []
     ids: list[str | None] = []
+    sources: list[Source] = []
     for position, row in enumerate(rows):
         extra = (given or {}).get(position, Given())
         number = earlier_rows + position + 1 if extra.number is None else extra.number
@@ -73,32 +75,24 @@ def post(
             outcome, id = "posted", writer.draft(row, source, extra, matches.doubtful.get(position))
         outcomes.append(outcome)
         ids.append(id)
+        sources.append(source)
     added = change.add_all(writer.drafts)
     prove(change, covered)
-    current = (index.entry(entry.key) for entry in added if entry.flag == "!")
-    asked = {question.id for entry in current if entry for question in asking.questions_on(entry)}
-    return Posted(covered, outcomes, ids, 0, asked)
+    keys = ",".join(str(entry.key) for entry in added)
+    paired = Transfers(change, config.text("userName")).pair(index.transactions(f"e.key IN ({keys})"))
+    query = f"SELECT DISTINCT value FROM marks WHERE name = 'question' AND entry IN ({keys})"
+    asked = {asking.parse(text).id for (text,) in index.sql(query)}
+    if paired:  # of two rows on one day, the arriving one has been folded into the other's entry
+        cited = statements.vouched_by(index, covered.file)
+        holder = {source: e.id for e in cited for posting in e.postings for source in statements.sources(posting.meta)}
+        ids = [holder.get(source, id) for source, id in zip(sources, ids, strict=True)]
+    return Posted(covered, outcomes, ids, paired, asked)
 
 
 def prove(change: Change, covered: Covered) -> None:
     """Hold a saved statement, whose rows are in, against the ledger; then redo its account's balancing entries."""
     strays.clear(change, covered)
     balances.settle(change, covered.account, covered.currency, covered)
-
-
-def ask_category(entry: Transaction) -> Transaction:
-    """One question for each merchant and direction, however many rows it has."""
-    name = entry.payee or entry.narration or "a row with no description"
-    incoming = entry.postings[0].number > 0
-    prompt = f"which account is money from {name}?" if incoming else f"which account is {name}?"
-    about = f"{' '.join(wording.words(name)) or name}|{incoming}"
-    return asking.with_question(entry, asking.question("uncategorized", about, prompt))
-
-
-def unknown_account(chart: Chart, own: Posting) -> str:
-    """Money into a bank account is income until known better; into a card, it is a refund."""
-    income = own.number > 0 and chart.type_of(own.account) == "asset"
-    return chart.system(names.UNCATEGORIZED_INCOME if income else names.UNCATEGORIZED)
 
 
 class _Writer:
@@ -108,6 +102,7 @@ class _Writer:
         self._chart = Chart(change.index)
         self._categorizer = Categorizer(change, config)
         self._statement_accounts = {*statements.accounts(change.index), self._chart.system(names.TRANSFERS)}
+        self._transfers = Transfers(change, config.text("userName"))
         self._repeats: Counter[str] = Counter()
 
     def draft(self, row: Row, source: Source, given: Given, lookalike: Candidate | None) -> str:
@@ -126,13 +121,16 @@ class _Writer:
             descriptor=row.description if given.narration not in (None, row.description) else None,
             by=choice.by if choice.account else None,
         )
-        others = given.others or (Posting(choice.account or unknown_account(self._chart, own), -number, own.currency),)
+        others = given.others or (
+            Posting(choice.account or unsorted.account_for(self._chart, own), -number, own.currency),
+        )
         narration, payee = given.narration or row.description, given.payee or choice.payee
         entry = Transaction(
             date, narration, (own, *others), payee, "*", {**meta, **given.meta}, choice.tags | given.tags
         )
         if not given.others and not choice.account:
-            entry = ask_category(entry)
+            entry = unsorted.with_question(entry)
+        entry = self._transfers.parked(entry)
         if lookalike and isinstance(lookalike.entry, Transaction):
             twin = lookalike.entry
             prompt = f"is this the same as “{twin.narration}” of {twin.date}, {twin.id}?"

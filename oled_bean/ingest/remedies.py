@@ -4,7 +4,7 @@ import re
 
 from oled_bean.books import asking, statements
 from oled_bean.errors import Invalid
-from oled_bean.ingest import balances, dating
+from oled_bean.ingest import balances, dating, transfers
 from oled_bean.store import model
 from oled_bean.store.change import Change
 from oled_bean.store.model import Entry, Transaction
@@ -13,6 +13,7 @@ OPTIONS = {
     "unclaimed": ("move", "delete"),
     "deleted_row": ("restore",),
     "possible_duplicate": ("same", "different"),
+    transfers.POSSIBLE: ("yes", "no"),
 }
 
 
@@ -26,6 +27,11 @@ def apply(change: Change, kind: str, entries: list[Entry], answer: str) -> None:
             change.remove(tombstone)
     elif kind == "possible_duplicate" and choice in ("same", "yes") and isinstance(entries[0], Transaction):
         _fold_into_twin(change, entries[0])
+    elif kind == transfers.POSSIBLE and choice in ("yes", "same"):
+        pair = [entry for entry in entries if isinstance(entry, Transaction) and len(entry.postings) == 2]
+        if len(pair) != 2:
+            raise Invalid("one of the two entries has been split or deleted since", "answer `no`")
+        transfers.Transfers(change).join(*pair)
 
 
 def _clear_period(change: Change, record: Entry, *, delete: bool) -> None:

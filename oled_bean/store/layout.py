@@ -59,7 +59,7 @@ def include_pattern(folder: str, name: str) -> str:
         return name
     import glob
 
-    return glob.escape(os.path.join(folder, name))
+    return os.fsencode(glob.escape(os.path.join(folder, name))).decode(errors="replace")
 
 
 def file_header(roots: Roots) -> str:

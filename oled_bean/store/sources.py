@@ -133,6 +133,7 @@ def covers(folder: str, pattern: str, path: str) -> bool:
 
 
 def _expand(folder: str, pattern: str, overlay: Mapping[str, bytes | None]) -> list[str]:
+    pattern = os.fsdecode(blocks.encode(pattern))  # the ledger is UTF-8, whatever the locale
     if "*" in pattern or "?" in pattern or "[" in pattern:
         import glob
 

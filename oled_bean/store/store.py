@@ -46,7 +46,10 @@ class Store:
             if self._opened and self._opened.db.in_transaction:
                 yield self._opened
                 return
-            index = self._snapshot()
+            try:
+                index = self._snapshot()
+            except (OSError, sqlite3.OperationalError):
+                index = self._scratch()
             try:
                 _refuse_newer_format(index)
                 if not partial and (hiding := [problem for problem in index.problems() if problem.hides]):
@@ -134,6 +137,20 @@ class Store:
                     sources.remember(index, source)
                 index.db.commit()
                 index.db.execute("BEGIN")
+        return index
+
+    def _scratch(self) -> Index:
+        """Where the disk is read-only or full, a read still works, on an index in memory."""
+        from oled_bean.store import sync
+
+        self.close()
+        if self._was_interrupted():
+            hint = "free some disk space or check the folder's permissions, then run the command again"
+            raise NotReady(f"an interrupted change in {self.folder} cannot be finished", hint)
+        index = Index(sqlite3.connect(":memory:", isolation_level=None))
+        database.prepare(index.db, self._index_path)
+        index.db.execute("BEGIN")
+        sync.sync(index, str(self.main), {})
         return index
 
     @contextlib.contextmanager

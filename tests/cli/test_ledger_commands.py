@@ -32,7 +32,9 @@ def test_files_are_private_and_keys_show_as_fingerprints(oled):
     result = oled("config", "--ocr-api-key", "sk-very-secret")
     assert "sk-very-secret" not in result.stdout
     assert result.row["ocrApiKey"]["fingerprint"].startswith("sha256:")
-    modes = [stat.S_IMODE(path.stat().st_mode) for path in (oled.config_path, oled.main, oled.config.index_path, oled.folder)]
+    modes = [
+        stat.S_IMODE(path.stat().st_mode) for path in (oled.config_path, oled.main, oled.config.index_path, oled.folder)
+    ]
     assert modes == [0o600, 0o600, 0o600, 0o700]
 
 
