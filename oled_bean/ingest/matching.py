@@ -90,12 +90,15 @@ def match(index: Index, new: Covered, rows: Sequence[Row], found: list[Candidate
             taken[edge.candidate] = edge.row
             placed.add(edge.row)
             matches.doubtful[edge.row] = found[edge.candidate]
-    left = [(at, item) for at, item in enumerate(found) if at not in taken and item.files and judge.expects(item)]
+    left: dict[tuple[str, ...], list[Candidate]] = defaultdict(list)
+    for at, item in enumerate(found):
+        if at not in taken and item.files:
+            left[wording.words(item.text)[:2]].append(item)
     for position, row in enumerate(rows) if left else ():
-        pairs = (pair for pair in left if pair[0] not in taken and _is_settlement(new, row, pair[1]))
-        if position not in placed and (pair := next(pairs, None)):
-            taken[pair[0]] = position
-            matches.settled[position] = pair[1]
+        namesakes = [] if position in placed else left.get(wording.words(row.description)[:2], [])
+        if earlier := next((item for item in namesakes if _is_settlement(new, row, item)), None):
+            namesakes.remove(earlier)
+            matches.settled[position] = earlier
     return matches
 
 
@@ -222,7 +225,6 @@ def _is_settlement(new: Covered, row: Row, candidate: Candidate) -> bool:
         and (new if earlier is old else old).start < date
         and pending < 0
         and 1 < final / pending <= Decimal("1.4")
-        and wording.words(row.description)[:2] == wording.words(candidate.text)[:2]
     )
 
 

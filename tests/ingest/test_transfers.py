@@ -16,7 +16,7 @@ either_order = pytest.mark.parametrize("order", [1, -1], ids=["sender first", "r
 @pytest.fixture
 def both(papers, ingest):
     def run(order, leaving, arriving, receiver=SAVINGS):
-        flags = {CARD: ["--sign", "as-printed"], EURO: ["--currency", "EUR"]}.get(receiver, [])
+        flags = ["--sign", "as-printed", "--currency", "EUR" if receiver == EURO else "USD"]
         steps = [(papers.csv(leaving), CHECKING), (papers.csv(arriving), receiver, *flags)]
         return [ingest(*step) for step in steps[::order]][::order]
 
