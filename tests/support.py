@@ -2,19 +2,25 @@
 
 import contextlib
 import datetime
+import functools
 import io
 import subprocess
 import sys
 from decimal import Decimal
+from json import loads
 from typing import NamedTuple
 from unittest import mock
 
 import beanquery
+import jsonschema
 from beancount import loader
 
 from oled_bean import config, wire
 from oled_bean.books.session import open_books
+from oled_bean.cli import registry
 from oled_bean.cli.main import main
+from oled_bean.contract.common import Diff
+from oled_bean.contract.schema import schema
 from oled_bean.store.model import Posting, Transaction
 
 loader.initialize(use_cache=False)
@@ -48,6 +54,26 @@ class Result(NamedTuple):
         return wire.loads(self.stderr.splitlines()[-1])["error"]
 
 
+@functools.cache
+def validators(name):
+    """For one line of a command's stdout, and for its error line."""
+    command = next(command for command in registry.commands(name.split()[0]) if command.name == name)
+    contract = schema({name: [*command.prints, *[Diff] * command.writes]})
+    parts = (contract["commands"].get(name, {"not": {}}), contract["error"])
+    return [jsonschema.Draft202012Validator({**part, "$defs": contract["$defs"]}) for part in parts]
+
+
+def assert_keeps_contract(words, result):
+    """Every line that any test makes the product print is held against `oled schema`."""
+    names = {command.name for command in registry.commands((words or ["status"])[0])}
+    for name in [name for name in (" ".join(words) or "status", *words[:1]) if name in names][:1]:
+        lines, errors = validators(name)
+        for line in result.stdout.split("\n")[:-1][-60:]:
+            lines.validate(loads(line))
+        if result.stderr.startswith('{"error"'):
+            errors.validate(loads(result.stderr.splitlines()[0]))
+
+
 class Oled:
     """Runs commands on one config, with --json, and asserts the exit code (`code=None` accepts any)."""
 
@@ -63,14 +89,14 @@ class Oled:
                 exit_code = main(self.words(words, json))
             except SystemExit as stop:
                 exit_code = stop.code
-        return self._checked(Result(exit_code, stdout.getvalue(), stderr.getvalue()), code)
+        return self._checked(Result(exit_code, stdout.getvalue(), stderr.getvalue()), code, words, json)
 
     def process(self, *words, code=0, stdin="", json=True, **options):
         """As a process of its own."""
         done = subprocess.run(
             self.argv(*words, json=json), input=stdin, capture_output=True, encoding="utf-8", **options
         )
-        return self._checked(Result(done.returncode, done.stdout, done.stderr), code)
+        return self._checked(Result(done.returncode, done.stdout, done.stderr), code, words, json)
 
     def argv(self, *words, json=True):
         return [sys.executable, "-m", "oled_bean", *self.words(words, json)]
@@ -82,8 +108,10 @@ class Oled:
             words = [*words, *named]
         return [*words, "--json"] if json else words
 
-    def _checked(self, result, code):
+    def _checked(self, result, code, words, json):
         assert code is None or result.code == code, f"exit {result.code}\n{result.stdout}{result.stderr}"
+        if json and not {"--help", "--version", "--print"} & set(words):
+            assert_keeps_contract([str(word) for word in words[:2]], result)
         return result
 
     @property

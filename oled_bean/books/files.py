@@ -9,7 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, cast
 
-from oled_bean.config import Config
+from oled_bean.config import Config, absolute
 from oled_bean.store import model
 from oled_bean.store.index import Index
 from oled_bean.store.model import Directive
@@ -52,6 +52,16 @@ def now() -> str:
 def get(index: Index, id: str) -> File | None:
     record = index.custom(RECORD, id)
     return record and _file(record)
+
+
+def locate(config: Config, index: Index, typed: str) -> Path:
+    """A path, a path inside the data folder, or a file's id, which serves where the output masks the name."""
+    path = absolute(typed)
+    if path.exists():
+        return path
+    file = get(index, typed)
+    in_data = config.data_dir / (file.path if file else typed)
+    return in_data if file or in_data.exists() else path
 
 
 def known(index: Index) -> list[File]:

@@ -6,10 +6,12 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from oled_bean import config as configs
 from oled_bean.cli import parsing
 from oled_bean.cli.command import Call, Command
 from oled_bean.cli.output import Output
 from oled_bean.errors import IndexDiscarded, NotReady, OledError
+from oled_bean.redact import Redactor
 
 INTERRUPTED = 130
 
@@ -30,6 +32,7 @@ def main(words: Sequence[str]) -> int:
     out = Output(json="--json" in words, color="--no-color" not in words)
     try:
         command, args = parsing.parse(words)
+        out.redactor = None if args.no_redact else _redactor(args.path if command.name == "config" else args.config)
         return _execute(command, Call(args, out))
     except OledError as error:
         failure = error
@@ -46,6 +49,13 @@ def main(words: Sequence[str]) -> int:
         failure = OledError(f"{type(error).__name__}: {error}", hint)
     out.error(failure)
     return failure.exit
+
+
+def _redactor(config_path: str | None) -> Redactor:
+    try:
+        return Redactor(configs.load(config_path))
+    except NotReady:  # the command will say so, and shapes can be masked without a config
+        return Redactor(configs.Config(configs.absolute(config_path or configs.DEFAULT_PATH), {}, exists=False))
 
 
 def _execute(command: Command, call: Call) -> int:

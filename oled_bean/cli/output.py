@@ -15,6 +15,8 @@ from oled_bean.errors import OledError
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from oled_bean.redact import Redactor
+
 Row: TypeAlias = Mapping[str, Any]
 T = TypeVar("T")
 # A statement's text must not be able to drive the terminal.
@@ -25,6 +27,7 @@ class Output:
     def __init__(self, *, json: bool, color: bool = True) -> None:
         self.json = json
         self.terminal = not json and sys.stdout.isatty()
+        self.redactor: Redactor | None = None
         self._color = color and not os.environ.get("NO_COLOR")
 
     @cached_property
@@ -35,7 +38,11 @@ class Output:
 
     def clean(self, value: T) -> T:
         """Everything shown passes through here first. Call it on whatever you draw on `console` yourself."""
-        return value
+        return self.redactor.value(value) if self.redactor else value
+
+    def know(self, holder: Iterable[str]) -> None:
+        """From now on, mask a statement's name and address block too."""
+        self.redactor = self.redactor and self.redactor.knowing(holder)
 
     def line(self, row: Row) -> None:
         """A row for programs; people get nothing."""

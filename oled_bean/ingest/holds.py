@@ -9,6 +9,7 @@ from oled_bean.config import Config
 from oled_bean.errors import OledError
 from oled_bean.importers.statement import Hints
 from oled_bean.ingest.strays import Asked
+from oled_bean.redact import Redactor
 
 
 def record(books: Books, file: File, error: OledError) -> None:
@@ -17,13 +18,18 @@ def record(books: Books, file: File, error: OledError) -> None:
         known = files.get(change.index, file.id) or file
         if known.status == "ingested":
             return
-        files.save(change, known._replace(status="pending", error=error.message))
+        files.save(change, known._replace(path=file.path, status="pending", error=error.message))
         if isinstance(error, Asked) and not change.index.custom(asking.RECORD, error.record.id):
             change.add(error.record)
 
 
+def handle(config: Config, path: Path, file: File | None) -> str:
+    """How a command should name the file: by its id, if the path would be masked on the way out."""
+    return file.id if file and Redactor(config).text(str(path)) != str(path) else str(path)
+
+
 def next_step(
-    config: Config, path: Path, account: str | None, currency: str | None, hints: Hints, error: OledError
+    config: Config, path: str, account: str | None, currency: str | None, hints: Hints, error: OledError
 ) -> str | None:
     given = {"--account": account, "--currency": currency, "--date-order": hints.date_order, "--sign": hints.sign}
     given["--password"] = hints.password and "PASSWORD"
@@ -31,7 +37,7 @@ def next_step(
     def again(**more: str) -> str:
         flags = given | {"--" + name.replace("_", "-"): value for name, value in more.items()}
         words = [word for flag, value in flags.items() if value for word in (flag, value)]
-        return command_line(config, "ingest", "run", str(path), *words)
+        return command_line(config, "ingest", "run", path, *words)
 
     details = error.details or {}
     ask, options = str(details.get("ask")), details.get("options")
@@ -45,6 +51,6 @@ def next_step(
         answer = command_line(config, "questions", "answer", str(details["question_id"]), "--answer", choices[0])
         return f"run `{answer}`{''.join(f' (or {other})' for other in choices[1:])}, then `{again()}`"
     if ask in ("failed", "unproved", "line"):
-        prepare = command_line(config, "ingest", "prepare", str(path))
+        prepare = command_line(config, "ingest", "prepare", path)
         return f"mend the rows with `{prepare}`, or post them as they are, marked unproven, with `{again()} --accept`"
     return error.hint

@@ -3,7 +3,9 @@
 import datetime
 from pathlib import Path
 
+from oled_bean import config as configs
 from oled_bean.books import statements
+from oled_bean.books.session import Books
 from oled_bean.errors import Invalid, NotFound, Usage
 from oled_bean.importers.read import read
 from oled_bean.importers.statement import Hints, Reading
@@ -16,6 +18,7 @@ from oled_bean.store.store import Store
 
 LAYOUT_RECORD = "oled-layout"
 LARGEST_FILE = 30 * 2**20
+_MOST_HOLDER_LINES = 40
 _ANSWERS = ("date_order", "sign")
 
 
@@ -61,6 +64,20 @@ def remember(change: Change, layout: str, hints: Hints) -> None:
         change.replace(record._replace(meta={**record.meta, **answers}))
     else:
         change.add(Directive("custom", datetime.date.today(), LAYOUT_RECORD, (layout,), answers))
+
+
+def learn(books: Books, reading: Reading, currency: str) -> None:
+    """What a posted statement tells the config: whose name to mask, and, if it is the first, the user's currency."""
+    with books.store.locked():
+        config = configs.load(books.config.path)
+        holders = list(config.values.get("statementHolders", ()))
+        news: dict[str, object] = {}
+        if unknown := [line for line in reading.holder if line not in holders]:
+            news["statementHolders"] = [*holders, *unknown][-_MOST_HOLDER_LINES:]
+        if not config.currency:
+            news |= {"firstStatementCurrency": currency, "firstStatementCountry": reading.statements[0].country}
+        if news:
+            configs.save(config, news)
 
 
 def _with(hints: Hints, ask: str, option: object) -> Hints:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from oled_bean import config as configs
 from oled_bean import money, wire
 from oled_bean.books import asking, files, questions
 from oled_bean.books.files import File
@@ -34,6 +33,7 @@ class Outcome(NamedTuple):
     rows: list[PostedStatement | UnpostedFile]
     summary: RunSummary
     errors: list[OledError]  # one for each held file
+    holders: list[str]  # the name and address lines that the files print, for the redactor
 
 
 class _Job(NamedTuple):
@@ -44,9 +44,11 @@ class _Job(NamedTuple):
     reading: Reading
 
 
-def run(books: Books, paths: Sequence[Path], options: Options) -> Outcome:
-    """With no paths, take every file in the data folder that is new or pending."""
-    found = [item for path in paths for item in (files.in_folder(path) if path.is_dir() else [path])]
+def run(books: Books, paths: Sequence[str | Path], options: Options) -> Outcome:
+    """Each path is a file, a folder or a file's id. With none, take what is new or pending in the data folder."""
+    with books.store.read(partial=True) as index:
+        located = [files.locate(books.config, index, str(path)) for path in paths]
+    found = [item for path in located for item in (files.in_folder(path) if path.is_dir() else [path])]
     batch = _Batch(books, _checked(books, options))
     found = list(dict.fromkeys(found)) if paths else files.in_folder(books.config.data_dir)
     jobs = []
@@ -65,6 +67,7 @@ class _Batch:
         self.books, self.options = books, options
         self.rows: list[PostedStatement | UnpostedFile] = []
         self.errors: list[OledError] = []
+        self.holders: list[str] = []
         self.counts: Counter[str] = Counter()
         self.progress = options.on_progress or (lambda done, total: None)
 
@@ -89,7 +92,8 @@ class _Batch:
         except OledError as error:
             self._hold(path, file, error)
             return []
-        return [_Job(path, known or file, content, hints, reading)]
+        self.holders += reading.holder
+        return [_Job(path, known._replace(path=file.path) if known else file, content, hints, reading)]
 
     def post_all(self, jobs: list[_Job]) -> Iterator[None]:
         """A file that lacks evidence is tried again as long as others bring some."""
@@ -124,7 +128,7 @@ class _Batch:
             "held": self.counts["held"],
             "questions": open_questions,
         }
-        return Outcome(self.rows, summary, self.errors)
+        return Outcome(self.rows, summary, self.errors, self.holders)
 
     def _post(self, job: _Job) -> None:
         books, options = self.books, self.options
@@ -151,12 +155,8 @@ class _Batch:
             )
         self.rows += rows
         self.counts["posted"] += 1
-        if not books.config.currency and not books.store.dry_run and self.counts["posted"] == 1:
-            first = {
-                "firstStatementCurrency": rows[0]["currency"],
-                "firstStatementCountry": reading.statements[0].country,
-            }
-            configs.save(configs.load(books.config.path), first)
+        if not books.store.dry_run:
+            intake.learn(books, reading, rows[0]["currency"])
 
     def _post_statement(self, change: Change, job: _Job, reading: Reading, statement: Statement) -> PostedStatement:
         config = self.books.config
@@ -198,7 +198,12 @@ class _Batch:
 
     def _hold(self, path: Path, file: File | None, error: OledError) -> None:
         error.hint = holds.next_step(
-            self.books.config, path, self.options.account, self.options.currency, self.options.hints, error
+            self.books.config,
+            holds.handle(self.books.config, path, file),
+            self.options.account,
+            self.options.currency,
+            self.options.hints,
+            error,
         )
         if file:
             holds.record(self.books, file, error)

@@ -37,7 +37,8 @@ def _run(call: Call) -> int:
     books, hints = call.books, hints_from(call)
     with _progress_bar(out) as (on_progress, ask_password):
         options = Options(args.account, args.currency, hints, args.accept, ask_password, on_progress)
-        rows, summary, errors = run(books, [configs.absolute(path) for path in args.paths], options)
+        rows, summary, errors, holders = run(books, args.paths, options)
+    out.know(holders)
     alone = bool(errors) and summary["files"] == 1
     if out.json:
         out.table(rows, {}, summary)

@@ -1,0 +1,81 @@
+"""Masking what has a shape: emails, phones, cards, accounts and national ids. Dates and amounts never match."""
+
+import re
+from functools import cache
+
+_WORTH_A_LOOK = re.compile(r"@|\d{4}|\d\d\d[ .-]\d\d|\d\d[ .]\d\d[ .]\d\d[ .]")
+# Not the middle of a longer number, and not the whole part of an amount.
+_START, _END = r"(?<![\d])(?<!\d[.,])", r"(?!\d|[.,]\d)"
+_DATE = re.compile(
+    r"(?:19|20|25)\d\d([-/. ]?)(?:0[1-9]|1[0-2])\1(?:[0-2]\d|3[01])|[0-3]\d([-/.])[0-3]\d\2(?:19|20|25)\d\d"
+)
+_LABEL = (
+    r"(?i:\b(?:account|acct?|a/c|card|member(?:ship)?|customer|konto(?:nummer)?|compte|cuenta|conta|rekening(?:nummer)?)"
+    r"\b\.?(?: ?(?:number|num|no|nr|n°|#)\.?)?|口座番号|账号|帳號|卡号|계좌번호|เลขที่บัญชี)[ \t]*[:#：]?[ \t]*"
+)
+_SHAPES = {
+    "EMAIL": r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+",
+    "IBAN": r"\b[A-Za-z]{2}\d\d(?:[A-Z0-9]{11,30}|(?: [A-Z0-9]{4}){3,7}(?: \d{1,3}"
+    + _END
+    + r")?| \d{4} \d{4} \d{3})\b",
+    "NATID": _START + r"(?:\d[ -]\d{4}[ -]\d{5}[ -]\d\d[ -]\d|\d{13}|\d{3}-\d\d-\d{4}|\d{17}[Xx]|\d{6}-[1-4]\d{6}"
+    r"|\d{3}\.\d{3}\.\d{3}-\d\d|\b[STFG]\d{7}[A-Z]\b|\b[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]\b|\b[A-Z]{5}\d{4}[A-Z]\b)"
+    + _END,
+    "CARD": _START + r"(?:\d{4}(?P<gap>[ -]?)\d{4}(?P=gap)\d{4}(?P=gap)\d{4}|3\d{3}[ -]?\d{6}[ -]?\d{4,5}"
+    r"|\d{4}[ -]?(?:\d\d)?[Xx*•][Xx*• -]{3,12}\d{4})" + _END,
+    "PHONE": r"(?<![\w.,])(?:\+(?!\d+[.,]\d\d(?![.\d]))\d{1,3}(?:[ .-]?\(?\d{1,4}\)?){2,5}|(?:1[ .-])?(?:\(\d{3}\) ?\d{3}[ .-]|\d{3}-\d{3}-|\d{3}\.\d{3}\.)\d{4}"
+    r"|0[689]\d{8}|0\d{1,4}[ -]\d{3,4}[ -]?\d{3,4}|0[1-9](?:[ .]\d\d){4})" + _END,
+    "LABELLED": rf"(?P<label>{_LABEL})\d(?:[ -]?\d){{5,22}}{_END}",
+    "ACCT": _START + r"(?:\d{8,30}|\d{1,9}(?:-\d{1,12}){1,6}|\d{4}(?: \d{4}){2})" + _END,
+}
+_CURRENCY_AFTER, _CURRENCY_BEFORE = re.compile(r" ?(?:[円元원₫]|(?:IDR|VND|KRW|JPY|COP|CLP|HUF)\b)"), "$¥₩€£₫"
+
+
+def may_hold_one(text: str) -> bool:
+    return bool(_WORTH_A_LOOK.search(text))
+
+
+def masked(text: str) -> str:
+    return _pattern().sub(_mask, text) if may_hold_one(text) else text
+
+
+def account_number(text: str) -> str:
+    """A value that is known to be one, whatever its shape."""
+    digits = re.sub(r"\D", "", text)
+    return f"[ACCT {digits[-4:]}]" if len(digits) > 4 else text
+
+
+@cache
+def _pattern() -> re.Pattern[str]:
+    return re.compile("|".join(f"(?P<{name}>{shape})" for name, shape in _SHAPES.items()))
+
+
+def _mask(match: re.Match[str]) -> str:
+    kind, label = match.lastgroup, match["label"] or ""
+    found = match[0].removeprefix(label)
+    digits = re.sub(r"\D", "", found)
+    if kind == "EMAIL":
+        return "[EMAIL]"
+    if len(digits) < (6 if label or kind == "CARD" else 4 if kind == "NATID" else 8) or _is_date_or_amount(
+        match, found
+    ):
+        return match[0]
+    if kind in ("PHONE", "NATID"):
+        return f"[{kind}]"
+    return f"{label}[{'ACCT' if label else kind} {digits[-4:]}]"
+
+
+def _is_date_or_amount(match: re.Match[str], found: str) -> bool:
+    before = match.string[max(match.start() - 2, 0) : match.start()]
+    signed = before[-1:] in ("-", "−") and not before[:-1].strip() and found.isdigit() and len(found) < 13
+    if found.isdigit() and (
+        signed or before.strip()[-1:] in tuple(_CURRENCY_BEFORE) or _CURRENCY_AFTER.match(match.string, match.end())
+    ):
+        return True
+    if re.fullmatch(r"\+\d+(?:[.,]\d{1,3})?|(?:19|20)\d\d-(?:19|20)\d\d", found) and (
+        len(found) < 11 or not found[1:].isdigit()
+    ):
+        return True
+    # What is left beside the dates is too short to be anybody's number.
+    rest = _DATE.sub("", found)
+    return rest != found and len(re.sub(r"\D", "", rest)) < (1 if found.isdigit() else 5)

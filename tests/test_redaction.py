@@ -1,0 +1,71 @@
+"""What could reach a model is masked; dates, amounts and ids are not."""
+
+import pytest
+
+from oled_bean.redact import Redactor, is_masked
+
+
+@pytest.fixture
+def redactor(oled):
+    oled("config", "--user-name", "Zoë Quillfeather")
+    context = "## Family\n- Orrin Vask (husband)\n- สมหญิง (mother)\n\n## Income\n- works at Northwind Labs since May\n"
+    oled.config.context_path.write_text(context, encoding="utf-8")
+    return Redactor(oled.config).knowing(["MR TOBIAS J WRENLEY", "14 Alder Row", "Portland, OR 97201"])
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        ("ZOE QUILLFEATHER paid", "[USER] paid"),
+        ("QUILLFEATHER, ZOË", "[USER]"),
+        ("zoe_quillfeather_march.pdf", "[USER]_march.pdf"),
+        ("to z quillfeather; thanks zoe", "to [USER]; thanks [USER_FIRST]"),
+        ("Zelle to ORRIN", "Zelle to [PARTNER]"),
+        ("โอนให้สมหญิงแล้ว", "โอนให้[PARTNER]แล้ว"),
+        ("NORTHWIND LABS PAYROLL", "[EMPLOYER] PAYROLL"),
+        ("Tobias Wrenley\n14 ALDER ROW\nPortland OR 97201", "[USER]\n[ADDRESS]\n[ADDRESS]"),
+        ("mail a.b+c@example.org now", "mail [EMAIL] now"),
+        ("DE89 3704 0044 0532 0130 00 12.50", "[IBAN 3000] 12.50"),
+        ("NL91ABNA0417164300", "[IBAN 4300]"),
+        ("3782 822463 10005", "[CARD 0005]"),
+        ("378282246310005", "[CARD 0005]"),
+        ("4111-1111-1111-1111 on 2026-03-04", "[CARD 1111] on 2026-03-04"),
+        ("411111******1234", "[CARD 1234]"),
+        ("call (503) 555-0142 or +44 20 7946 0958 or 0812345678", "call [PHONE] or [PHONE] or [PHONE]"),
+        ("1-1037-00123-45-6 and 078-05-1120", "[NATID] and [NATID]"),
+        ("Account No: 123 4567", "Account No: [ACCT 4567]"),
+        ("to 000123456789, 123-4-56789-0 and 31926819", "to [ACCT 6789], [ACCT 7890] and [ACCT 6819]"),
+    ],
+)
+def test_masks(redactor, text, masked):
+    assert redactor.text(text) == masked
+    assert is_masked(masked)
+    assert redactor.text(masked) == masked
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2026-03-04 04-03-2026 20260304 04.03.2026 2026-03-01-2026-03-31 2025-2026 2026-03-04T09:00:00.000Z",
+        "1234567890.12 -12345678.00 1,234,567,890 1.234.567,89 +1234.56 10 662,91 0.123456789012",
+        "-15000000 IDR 25000000 VND ₩120000000",
+        "tx:1234567890123456 sf-123456789012 cn:123456789012 Assets:Bank:Zoe-12345678",
+        "Zoetrope Cinema, SQ *MOTH CAFE 0442, card ending 4417",
+        "03/04 1000 2000.00 3000.00",
+    ],
+)
+def test_spares(redactor, text):
+    assert redactor.text(text) == text
+
+
+def test_output_is_masked_unless_asked_and_the_ledger_stays_verbatim(oled, redactor):
+    path = oled.config.data_dir / "zoe quillfeather.csv"
+    path.write_text("Date,Description,Amount\n2026-03-14,ZORBLAX ZOE QUILLFEATHER 4111111111111111,-5.00\n")
+    commands = [["read", path], ["run", "--dry-run"], ["run"], ["run", path.with_suffix(".pdf")]]
+    for words in [*(["ingest", *rest] for rest in commands), ["questions", "list"], ["log"], ["status"]]:
+        for as_json in (True, False):
+            result = oled(*words, code=None, json=as_json)
+            shown = (result.stdout + result.stderr).casefold()
+            assert "quillfeather" not in shown and "4111111111111111" not in shown, words
+    assert "QUILLFEATHER 4111111111111111" in oled.text()
+    assert "QUILLFEATHER 4111111111111111" in oled("ingest", "read", path, "--no-redact").stdout
