@@ -45,6 +45,14 @@ class Statement(NamedTuple):
     pending: int = 0  # pending and declined rows, which are left out
 
 
+class OcrSettings(NamedTuple):
+    """An OpenAI-compatible endpoint that reads scans."""
+
+    base_url: str
+    model: str
+    api_key: str
+
+
 class Hints(NamedTuple):
     """What the user, or the ledger's memory of earlier answers, adds to the file."""
 
@@ -54,6 +62,7 @@ class Hints(NamedTuple):
     kind: Kind | None = None
     currency: str | None = None  # to choose between 1.234 and 1,234; never copied into a Statement
     columns: Mapping[str, str] = {}  # role → heading or column number, pinned in rules.yaml
+    ocr: OcrSettings | None = None
 
 
 class Reading(NamedTuple):

@@ -1,0 +1,98 @@
+"""Finding the tables in a grid of cells: a CSV file, a sheet, or what OCR made of a page."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from oled_bean.importers import amounts, dates, limits
+from oled_bean.importers.document import Cell, Document, Line, Record, Table
+from oled_bean.importers.tables.headings import heads_a_table, is_pinned
+from oled_bean.importers.vocabulary import HEADINGS
+
+
+class Grid(NamedTuple):
+    """A sheet or a page. Text around its tables is rows of one cell."""
+
+    rows: Sequence[Sequence[str]]
+    page: int | None = None
+
+
+def document(format: str, grids: Iterable[Grid], pins: Mapping[str, str] = {}) -> Document:
+    lines: list[Line] = []
+    rows: list[list[str]] = []
+    for grid in grids:
+        for number, raw in enumerate(grid.rows, 1):
+            row = [" ".join(text.split()) for text in raw]
+            while row and not row[-1]:
+                row.pop()
+            if row:
+                limits.check(len(row), limits.COLUMNS, "columns")
+                rows.append(row)
+                lines.append(Line([Cell(text, at, at + 1) for at, text in enumerate(row) if text], grid.page, number))
+        limits.check(len(rows), limits.ROWS, "rows")
+    return Document(format, lines, _headed(rows, pins) or _headless(rows))
+
+
+def _headed(rows: Sequence[list[str]], pins: Mapping[str, str]) -> list[Table]:
+    tables: dict[tuple[str, ...], list[Record]] = {}
+    headings: tuple[str, ...] = ()
+    section = ""
+    used = -1
+    for at, row in enumerate(rows):
+        if at <= used:
+            continue
+        if _is_words(row):
+            below = rows[at + 1] if at + 1 < len(rows) else []
+            stacked = _stacked(row, below) if _continues(row, below) else row
+            if heads_a_table(stacked) or is_pinned(row, pins):
+                headings, used = tuple(stacked), at + (stacked is not row)
+                continue
+        if sum(map(bool, row)) == 1 and _is_words(row):
+            section = "".join(row)
+        if headings:
+            tables.setdefault(headings, []).append(Record(row, at, section))
+    found = [_table(headings, records) for headings, records in tables.items()]
+    return [table for table in found if any(_is_record(record.cells, True) for record in table.records)]
+
+
+def _headless(rows: Sequence[list[str]]) -> list[Table]:
+    """No heading is known, but the line above the first row may still be one, in another language."""
+    dated = [at for at, row in enumerate(rows) if _is_record(row)]
+    if not dated:
+        return []
+    widths = sorted(len(rows[at]) for at in dated)
+    first = next(at for at in dated if len(rows[at]) >= widths[len(widths) // 2] - 2 or len(rows[at]) > 3)
+    above = rows[first - 1] if first else []
+    headed = sum(map(bool, above)) >= max(2, sum(map(bool, rows[first])) - 1) and _is_words(above)
+    while not headed and first and len(rows[first - 1]) >= widths[0] > 2:  # pending rows, or ones with a broken date
+        first -= 1
+    return [_table(above if headed else (), [Record(rows[at], at) for at in range(first, len(rows))])]
+
+
+def _table(headings: Sequence[str], records: Sequence[Record]) -> Table:
+    width = max(len(headings), *(len(record.cells) for record in records))
+    padded = [record._replace(cells=[*record.cells, *[""] * (width - len(record.cells))]) for record in records]
+    return Table([*headings, *[""] * (width - len(headings))], padded)
+
+
+def _is_words(row: Sequence[str]) -> bool:
+    return not any(text and (dates.parse(text) or amounts.parse(text)) for text in row)
+
+
+def _is_record(row: Sequence[str], expected: bool = False) -> bool:
+    dated = next((at for at, text in enumerate(row) if dates.parse(text, expected)), None)
+    return dated is not None and any(amounts.parse(text) for at, text in enumerate(row) if at != dated)
+
+
+def _continues(row: Sequence[str], below: Sequence[str]) -> bool:
+    """Whether the second line carries on the headings of the first."""
+    filled = [text for text in below if text]
+    if len(filled) < 2 or sum(map(bool, row)) < 2 or not _is_words(below) or below == row:
+        return False
+    if heads_a_table(below) and not heads_a_table(row):
+        return False
+    return 2 * sum(bool(HEADINGS.whole(text)) for text in filled) > len(filled)
+
+
+def _stacked(row: Sequence[str], below: Sequence[str]) -> list[str]:
+    width = max(len(row), len(below))
+    return [" ".join([*row[at : at + 1], *below[at : at + 1]]).strip() for at in range(width)]

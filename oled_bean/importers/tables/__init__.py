@@ -1,0 +1,1 @@
+"""From tables to proved statements: the stage that PDFs, spreadsheets, CSV files and OCR share."""

@@ -1,0 +1,251 @@
+"""One account's entries, and the text around them, into a statement with its proof and its doubt."""
+
+import datetime
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from oled_bean.errors import InputRequired
+from oled_bean.importers import currencies, date_order
+from oled_bean.importers.date_order import Calendar, Clues
+from oled_bean.importers.document import Document
+from oled_bean.importers.statement import Hints, Kind, Row, Statement
+from oled_bean.importers.tables import doubts, identity
+from oled_bean.importers.tables.accounts import Part
+from oled_bean.importers.tables.columns import Columns
+from oled_bean.importers.tables.entries import DATED, SAME_DAY, Entry
+from oled_bean.importers.tables.figures import Figure
+from oled_bean.importers.tables.identity import Mention, Period
+from oled_bean.importers.tables.solve import Problem, Solution, repeats, solve
+from oled_bean.importers.vocabulary import FLOW
+from oled_bean.money import places
+
+_MOST_CONTEXT = 600
+
+
+class File(NamedTuple):
+    """What all the statements of a file share."""
+
+    document: Document
+    columns: Mapping[int, Columns]  # by table
+    hints: Hints
+    context: Sequence[int]  # the lines that are not rows
+    figures: Sequence[Figure]
+    numbers: Sequence[Mention]
+    periods: Sequence[tuple[int, Period]]
+    language: str
+    mark: str
+
+    def texts(self, lines: Sequence[int]) -> list[str]:
+        return [cell.text for at in lines[:_MOST_CONTEXT] for cell in self.document.lines[at].cells]
+
+
+class Assembled(NamedTuple):
+    statement: Statement
+    doubt: InputRequired | None
+    sealed: bool
+
+
+def assemble(file: File, part: Part, alone: bool) -> Assembled:
+    document, hints = file.document, file.hints
+    context = [at for at in file.context if at in part.lines]
+    figures = [figure for figure in file.figures if figure.line in part.lines]
+    described = _describe(file, part, context, figures)
+    clues = _clues(file, part, context, described)
+    settled = [entry for entry in part.entries if not entry.pending]
+    stamps = [entry.stamp for entry in settled if entry.stamp]
+    calendar, date_doubt = date_order.choose(stamps, clues, hints.date_order)
+    if not calendar.end and not all(stamp.has_year for stamp in stamps):
+        date_doubt = doubts.about_file("the dates have no year, and the file gives none", "download it with full dates")
+        calendar = calendar._replace(end=datetime.date.today())
+    days = _days(settled, calendar)
+    newest = max((day for day, _ in days.values()), default=datetime.date.min)
+    if not document.is_page and not all(entry.unbooked for entry in settled):
+        settled = [e for e in settled if not e.unbooked or e.balance or (newest - days[id(e)][0]).days > 14]
+    elsewhere = [] if alone else [figure for figure in file.figures if figure.line not in part.lines]
+    kind = hints.kind or described.kind
+    english = file.language in ("en", "")
+    solution = solve(
+        Problem(settled, days, figures, elsewhere, document.lines, kind, hints.sign, english, document.is_page)
+    )
+    verdict = solution.verdict
+    rows = list(_rows(document, solution, days))
+    start, end = _period(calendar, clues, rows)
+    statement = described._replace(
+        rows=rows,
+        proof=verdict.proof,
+        kind=_kind(kind, solution),
+        start=start,
+        end=end,
+        opening=verdict.opening,
+        closing=verdict.closing,
+        failure=verdict.failure,
+        pending=len(part.entries) - len(settled),
+    )
+    doubt = next(_doubts(file, statement, solution, calendar, clues), None)
+    return Assembled(statement, date_doubt or doubt, verdict.sealed)
+
+
+def _describe(file: File, part: Part, context: Sequence[int], figures: Sequence[Figure]) -> Statement:
+    lines = file.document.lines
+    first = part.entries[0].line
+    near, everywhere = file.texts(context), file.texts(file.context)
+    kind = identity.kind(near) or identity.kind(everywhere)
+    before = [mention for mention in file.numbers if mention.line < first and mention.line in part.lines]
+    mentions = before[-1:] if part.lines.start or len(part.lines) < len(lines) else before[:1]
+    mentions += [mention for mention in file.numbers if mention.line in part.lines]
+    column = part.entries[0].account
+    number = column if column and sum(map(str.isdigit, column)) >= 4 else None
+    number = number or (mentions[0].value if mentions else identity.unlabelled_number(near, kind))
+    country = identity.country(everywhere, number)
+    units = [entry.unit for entry in part.entries if entry.unit]
+    if not set(units) & currencies.CODES:
+        labelled = [figure.amount.unit or currencies.unit_in(figure.label) for figure in figures]
+        units += filter(None, [identity.stated_unit(lines, context[:_MOST_CONTEXT]), *labelled])
+    ranked = [unit for unit, _ in Counter(units).most_common()]
+    sign = next((unit for unit in ranked if unit not in currencies.CODES), None)
+    code = next((unit for unit in ranked if unit in currencies.CODES), None)
+    currency = code or (currencies.in_country(sign, country) if sign else None)
+    heading = [at for at in context if at < first]
+    nearest = file.texts(heading[::-1] if len(part.lines) < len(lines) else heading)
+    return Statement(
+        [],
+        "none",
+        kind,
+        currency,
+        None if currency else sign,
+        country,
+        identity.institution(everywhere),
+        number,
+        None if kind == "card" else identity.product([column or "", *nearest]),
+    )
+
+
+def _clues(file: File, part: Part, context: Sequence[int], described: Statement) -> Clues:
+    lines = file.document.lines
+    labelled = identity.labelled_dates(lines, context[:_MOST_CONTEXT])
+    if part.lines.start:
+        labelled += identity.labelled_dates(lines, file.context[:80])
+    ranges = [period for at, period in file.periods if at in part.lines] or [period for _, period in file.periods]
+
+    def dated(*meanings: str) -> Iterator[date_order.Stamp]:
+        return (stamp for wanted in meanings for says, stamp in labelled if wanted in says and "otherdate" not in says)
+
+    period = ranges[0] if ranges else (next(dated("start"), None), next(dated("end", "closing"), None))
+    full = [entry.stamp for entry in part.entries[::-1] if entry.stamp and entry.stamp.has_year]
+    loose = [stamp for says, stamp in sorted(labelled, key=lambda item: not item[0]) if stamp.has_year]
+    anchors = [period[1], *dated("end", "closing", "balance"), *full[:1], period[0], *loose[:1]]
+    anchor = next((stamp for stamp in anchors if stamp and stamp.has_year), None)
+    return Clues(
+        [stamp for says, stamp in labelled if says and stamp.has_year] + [stamp for stamp in period if stamp],
+        period,
+        anchor or identity.month_named(file.texts(file.context)),
+        [(entry.stamp, entry.posted) for entry in part.entries if entry.stamp and entry.posted],
+        file.language,
+        described.country,
+        described.currency or described.currency_sign,
+        file.document.is_page,
+    )
+
+
+def _days(entries: Sequence[Entry], calendar: Calendar) -> dict[int, tuple[datetime.date, datetime.date | None]]:
+    known = {stamp: calendar.date(stamp) for stamp in {s for entry in entries for s in (entry.stamp, entry.posted)}}
+    # Interest and fees with no date of their own are charged as the period ends.
+    last = max(filter(None, known.values()), default=datetime.date.min)
+    last = calendar.end if calendar.end and 0 <= (calendar.end - last).days <= 45 else last
+    return {id(entry): (known[entry.stamp] or last, known[entry.posted]) for entry in entries}
+
+
+def _rows(
+    document: Document, solution: Solution, days: Mapping[int, tuple[datetime.date, datetime.date | None]]
+) -> Iterator[Row]:
+    tied = solution.verdict.proof == "tied"
+    for entry, move in zip(solution.entries, solution.moves, strict=True):
+        day, posted = days[id(entry)]
+        if move:
+            yield Row(
+                day,
+                move,
+                entry.description,
+                posted if posted != day else None,
+                entry.balance.held(solution.polarity) + 0 if tied and entry.balance else None,
+                entry.counterparty,
+                entry.reference,
+                document.lines[entry.line].page,
+                entry.foreign and (entry.foreign[0].copy_sign(move), entry.foreign[1]),
+            )
+
+
+def _period(calendar: Calendar, clues: Clues, rows: Sequence[Row]) -> tuple[datetime.date | None, datetime.date | None]:
+    """As printed, unless the rows belie it."""
+    start, end = calendar.start, calendar.end if clues.period[1] else None
+    if end and any(min(row.date, row.posted or row.date) > end for row in rows):
+        return None, None
+    return start, end
+
+
+def _kind(kind: Kind | None, solution: Solution) -> Kind | None:
+    if kind:
+        return kind
+    repaid = (
+        move > 0 and "repayment" in FLOW(e.description)
+        for e, move in zip(solution.entries, solution.moves, strict=True)
+    )
+    if solution.verdict.proof == "tied" and solution.verdict.closing is not None:
+        return "card" if solution.polarity < 0 else "bank" if solution.verdict.closing >= 0 else None
+    return "card" if solution.reversed or any(repaid) else None
+
+
+def _doubts(
+    file: File, statement: Statement, solution: Solution, calendar: Calendar, clues: Clues
+) -> Iterator[InputRequired]:
+    document, entries = file.document, solution.entries
+    lines, tied = document.lines, statement.proof == "tied"
+    if not statement.rows or statement.proof == "failed":
+        return
+    if not solution.verdict.sealed:
+        skipped = [entry for entry in solution.left_out if entry.standing <= SAME_DAY and entry.amount.number]
+        if document.is_page:
+            skipped = [entry for entry in skipped if entry.standing == DATED]
+        if skipped and not repeats(skipped, entries):
+            yield doubts.about_line(lines[skipped[0].line], "looks like a transaction, but was left out", len(skipped))
+    if solution.unsigned:
+        yield doubts.about_line(
+            lines[solution.unsigned[0]], "does not say which way the money went", len(solution.unsigned)
+        )
+    if not tied and not document.is_page:
+        undated = [entry for entry in entries if entry.standing and entry.amount.number]
+        if undated:
+            yield doubts.about_line(lines[undated[0].line], "has an amount but no date", len(undated))
+        for at, columns in file.columns.items():
+            if columns.rival is not None:
+                names = [
+                    document.tables[at].headings[c] or f"column {c + 1}" for c in (columns.money[0], columns.rival)
+                ]
+                yield doubts.about_file(
+                    f"no balance shows whether {names[0]!r} is the whole amount, or {names[1]!r} counts"
+                )
+    if document.format == "csv" and _may_be_cents(file, statement, entries):
+        yield doubts.about_file(
+            f"no amount has decimals, so {abs(statement.rows[0].amount)} may be counted in cents",
+            "if so, pin that column as `cents` in rules.yaml; if not, pin it as `amount`, or add --accept",
+        )
+    if solution.sign_unsure:
+        yield doubts.about_sign(statement.rows, solution.reversed)
+    if document.is_page and calendar.end and clues.period[1]:
+        earliest = (calendar.start or calendar.end - datetime.timedelta(370)) - datetime.timedelta(45)
+        for entry, row in zip((e for e in entries if e.amount.number), statement.rows, strict=False):
+            early = statement.kind != "card" and max(row.date, row.posted or row.date) < earliest
+            if early or (min(row.date, row.posted or row.date) - calendar.end).days > 45:
+                yield doubts.about_line(lines[entry.line], "is dated far outside the statement's period")
+
+
+def _may_be_cents(file: File, statement: Statement, entries: Sequence[Entry]) -> bool:
+    currency = statement.currency or file.hints.currency
+    if file.mark or file.hints.columns or file.language in ("ja", "ko", "zh", "vi", "id", "hu"):
+        return False
+    if currency and (currency in currencies.WHOLE or not places(currency)):
+        return False
+    sizes = sorted(abs(entry.amount.number) for entry in entries)
+    plain = not any(entry.amount.unsure or entry.amount.unit or entry.amount.mark for entry in entries)
+    return plain and sizes[len(sizes) // 2] >= 1000 and any(size % 50 for size in sizes)

@@ -1,0 +1,279 @@
+"""Proposing what each column of a table is, from its heading and its content."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from oled_bean.errors import Usage
+from oled_bean.importers import amounts, currencies, dates
+from oled_bean.importers.document import Table
+from oled_bean.importers.tables import headings
+from oled_bean.importers.vocabulary import FLOW, fold
+
+_SAMPLE = 400
+
+
+class Columns(NamedTuple):
+    """Positions in a table. The money is `amount`, or else `debit` and `credit`."""
+
+    date: int | None = None
+    posted: int | None = None
+    amount: int | None = None
+    debit: int | None = None
+    credit: int | None = None
+    cents: int | None = None  # the amount, counted in hundredths
+    fee: int | None = None  # charged on top of the amount
+    balance: int | None = None
+    direction: int | None = None
+    counterparty: int | None = None
+    reference: int | None = None
+    currency: int | None = None
+    foreign: int | None = None
+    foreign_currency: int | None = None
+    status: int | None = None
+    account: int | None = None
+    description: tuple[int, ...] = ()
+    kinds: tuple[int, ...] = ()  # "Sale", "Refund": words that hint at the sign
+    guessed: bool = False  # no heading says which of `debit` and `credit` is which
+    rival: int | None = None  # another column that could be, or add to, the amount
+
+    @property
+    def money(self) -> list[int]:
+        return [at for at in (self.amount, self.cents, self.debit, self.credit) if at is not None]
+
+
+ROLES = Columns._fields[: Columns._fields.index("description") + 1]
+
+
+class _Column:
+    def __init__(self, at: int, heading: str, cells: Sequence[str]) -> None:
+        self.at, self.heading, self.cells = at, heading, cells
+        self.role, self.says = headings.role(heading), headings.meanings(heading)
+        self.filled = [text for text in cells if not amounts.is_blank(text)]
+        self.amounts = [amounts.parse(text) for text in cells]
+        numbers = [amount for amount in self.amounts if amount]
+        stamps = [dates.parse(text, self.role == "date") for text in self.filled]
+        self.dated = sum(map(bool, stamps))
+        # 12.05 is an amount unless the heading says otherwise.
+        doubtful = self.role != "date" and all(stamp.dotted and not stamp.has_year for stamp in stamps if stamp)
+        self.is_date = not doubtful and self.role not in headings.MONEY and 2 * self.dated >= len(self.filled)
+        self.is_date |= self.role == "date" and self.dated > 0
+        self.is_number = not self.is_date and 2 * len(numbers) >= len(self.filled)
+        self.like_money = self.is_number and any(not amount.bare for amount in numbers)
+        self.has_decimals = self.is_number and any(amount.mark or amount.unit for amount in numbers)
+        self.used = [bool(amount and amount.number) for amount in self.amounts]
+        units = [currencies.unit(text) for text in cells if text]
+        self.is_currency = bool(units) and 2 * sum(map(bool, units)) > len(units)
+
+    @property
+    def is_direction(self) -> bool:
+        sides = [side(text) for text in self.cells if text]
+        if self.role == "direction":
+            return any(sides)
+        letters = {text.lower() for text in self.cells if len(text) == 1}
+        return bool(sides) and all(sides) and not letters & {"a", "b"} and set(self.cells) - {""} != {"-"}
+
+
+def side(text: str) -> int:
+    """1 or -1 where a cell says nothing but a direction."""
+    if text in ("+", "-"):
+        return 1 if text == "+" else -1
+    found = FLOW.find(text)
+    if found.unknown or len(found.phrases) != 1 or any(map(str.isdigit, text)):
+        return 0
+    return ("plus" in found.meanings) - ("minus" in found.meanings)
+
+
+def propose(table: Table, pins: Mapping[str, str], paged: bool) -> list[Columns]:
+    """The plausible readings, likeliest first. None, if the table has no dates or no money."""
+    columns = _profile(table, paged)
+    pinned = _pinned(table, pins)
+    when = _dates(columns)
+    base = _words(columns)._replace(date=when[0] if when else None, posted=when[1] if when[1:] else None)
+    proposals = [_with_currency(choice, columns) for choice in _money(base, columns)]
+    if pinned:
+        if pinned.keys() & {"amount", "cents", "debit", "credit"}:
+            balance = proposals[0].balance if proposals else None
+            proposals = [_with_currency(base._replace(balance=balance), columns)]
+        proposals = [_pin(proposal, pinned) for proposal in proposals]
+    return [proposal for proposal in proposals if proposal.date is not None]
+
+
+def _profile(table: Table, paged: bool) -> list[_Column]:
+    sample = table.records[:: len(table.records) // _SAMPLE + 1]
+    dated = [record for record in sample if any(dates.parse(text, True) for text in record.cells)]
+    rows = [record.cells for record in (sample if paged else dated or sample)]
+    return [_Column(at, heading, [row[at] for row in rows]) for at, heading in enumerate(table.headings)]
+
+
+def _dates(columns: Sequence[_Column]) -> list[int]:
+    """The day of the purchase, then the day that it was booked, or failing that took value."""
+    found = [column for column in columns if column.is_date and column.dated]
+    named = [column for column in found if column.role in ("date", "time", "description", "")]
+
+    def rank(column: _Column) -> tuple[bool, int]:
+        sparse = 2 * column.dated < max(other.dated for other in found)
+        late = 2 if "value" in column.says else 1 if "posted" in column.says else 0 if "date" in column.says else 3
+        return sparse, late
+
+    ranked = sorted(named or found, key=rank)
+    later = sorted(ranked[1:], key=lambda column: "posted" not in column.says)
+    return [column.at for column in ranked[:1] + later[:1]]
+
+
+def _words(columns: Sequence[_Column]) -> Columns:
+    def having(*roles: str) -> list[int]:
+        return [column.at for column in columns if column.role in roles and column.filled and not column.is_date]
+
+    direction = next((column.at for column in columns if column.is_direction), None)
+    prose = [
+        column.at
+        for column in columns
+        if column.filled and not (column.is_date or column.is_number or column.is_currency or column.at == direction)
+    ]
+    parties = [at for at in having("party") if at in prose]
+    described = [at for at in having("description", "party") if at != direction]
+    if not set(described) & set(prose):
+        described += [at for at in prose if columns[at].role in ("", "type", "reference")]
+    references = [at for at in having("reference") if len(set(columns[at].filled)) == len(columns[at].filled)]
+    described += [at for at in having("reference") if at in prose and any(" " in text for text in columns[at].filled)]
+    statuses = [at for at in having("status") if not columns[at].is_number]
+    statuses += [at for at in prose if all("unsettled" in FLOW.whole(text) for text in columns[at].filled)]
+    return Columns(
+        direction=direction,
+        counterparty=parties[0] if len(parties) == 1 else None,
+        reference=next((at for at in references + having("cheque") if at not in described), None),
+        status=next(iter(statuses), None),
+        account=_own_account(columns),
+        description=tuple(sorted(set(described))),
+        kinds=tuple(at for at in having("type", "direction") if at in prose),
+    )
+
+
+def _own_account(columns: Sequence[_Column]) -> int | None:
+    """The other party's account often has the same heading, but it varies and stands further right."""
+    first_date = next((column.at for column in columns if column.is_date), 0)
+    for column in columns:
+        values = set(column.filled)
+        if column.role in ("account", "card") and values and len(column.filled) == len(column.cells):
+            early = column.at <= max(first_date - 1, 1)
+            if (len(values) == 1 and (early or len(column.cells) > 2)) or (early and column.role == "account"):
+                return column.at
+    return None
+
+
+def _money(base: Columns, columns: Sequence[_Column]) -> list[Columns]:
+    def having(*roles: str) -> list[_Column]:
+        found = [column for column in columns if column.role in roles and column.is_number]
+        return sorted(found, key=lambda column: (not any(column.used), not column.says & {"billed", "net", "posted"}))
+
+    singles, debits, credits = having("amount", "direction"), having("debit"), having("credit")
+    singles = [column for column in singles if column.filled]
+    if not debits:  # "Payments" is money out beside "Deposits", and money in beside "Charges"
+        debits = having("payment")
+    elif not credits:
+        credits = having("payment")
+    balances = [column.at for column in having("balance") if column.filled]
+    if credits and not debits and len(singles) == 1 and _take_turns(singles[0], credits[0]):
+        debits, singles = singles, []
+    choices = [_single(base, column, singles) for column in singles]
+    if any(column.filled for column in debits + credits):
+        debit, credit = (_best_side(found) for found in (debits, credits))
+        pair = base._replace(debit=debit and debit.at, credit=credit and credit.at)
+        covered = [any(column.used[row] for column in debits + credits) for row in range(len(columns[0].cells))]
+        complete = not singles or all(has for has, needs in zip(covered, singles[0].used, strict=True) if needs)
+        choices.insert(0 if complete and not (singles and "billed" in singles[0].says) else len(choices), pair)
+    if not choices:
+        return _by_content(base, columns, balances) or [base._replace(amount=c.at) for c in having("foreign")[:1]]
+    fees = [column.at for column in having("fee") if any(column.used)]
+    if fees and not any("net" in column.says for column in singles):
+        choices = [choice._replace(rival=fees[0]) for choice in choices] + [choices[0]._replace(fee=fees[0])]
+    unnamed = [c.at for c in columns if not c.role and c.has_decimals and c.at > choices[0].money[-1]]
+    return [choice._replace(balance=at) for at in (balances[:2] or [None, *unnamed[-1:]]) for choice in choices]
+
+
+def _best_side(found: Sequence[_Column]) -> _Column | None:
+    return min(found, key=lambda column: not column.says & {"billed", "posted"}, default=None)
+
+
+def _single(base: Columns, column: _Column, singles: Sequence[_Column]) -> Columns:
+    if "cents" in column.says:
+        return base._replace(cents=column.at)
+
+    def sizes(of: _Column) -> list[object]:
+        return [amount and abs(amount.number) for amount in of.amounts]
+
+    settled = column.says & {"billed", "net", "posted"}
+    rivals = [other.at for other in singles if sizes(other) != sizes(column) and all(other.used) and not settled]
+    return base._replace(amount=column.at, rival=next(iter(rivals), None))
+
+
+def _by_content(base: Columns, columns: Sequence[_Column], balances: Sequence[int]) -> list[Columns]:
+    free = [c for c in columns if c.role in ("", "description", "type") and c.is_number and any(c.used)]
+    found = [c for c in free if c.has_decimals] or [c for c in free if c.like_money] or free
+    base = base._replace(description=tuple(at for at in base.description if at not in [c.at for c in found]))
+    choices = []
+    for at, column in enumerate(found[:4]):
+        partner = next((other for other in found[at + 1 : at + 2] if _take_turns(column, other)), None)
+        if partner:
+            choices.append(base._replace(debit=column.at, credit=partner.at, guessed=True))
+        elif not (at and _take_turns(found[at - 1], column)):
+            choices.append(base._replace(amount=column.at))
+    proposals = []
+    for choice in choices:
+        rest = [column.at for column in found if column.at not in choice.money]
+        rival = rest[0] if len(rest) > 1 - len(balances) or (rest and rest[0] < choice.money[0]) else None
+        proposals += [choice._replace(balance=at, rival=rival) for at in balances or rest[::-1][:2] or [None]]
+    return proposals
+
+
+def _take_turns(first: _Column, second: _Column) -> bool:
+    return any(first.used) and any(second.used) and not any(map(min, first.used, second.used))
+
+
+def _with_currency(choice: Columns, columns: Sequence[_Column]) -> Columns:
+    """Pair the amount, and any original amount, each with its currency's column."""
+    if not choice.money:
+        return choice
+    amount = columns[choice.money[0]]
+    originals = [c for c in columns if c.role == "foreign" and c.filled and c.at not in choice.money]
+    if amount.says & {"billed", "posted"}:
+        originals += [c for c in columns if c.role == "amount" and not c.says & {"billed", "posted", "net"}]
+    foreign = originals[0] if originals else None
+    named = [column for column in columns if column.is_currency and column.role not in ("other", "fee")]
+    plain = [column for column in named if column.role != "foreign_currency"]
+    own = min(
+        plain, key=lambda c: (not c.says & {"billed", "account", "posted"}, abs(c.at - amount.at - 0.4)), default=None
+    )
+    others = [column for column in named if column is not own]
+    theirs = min(others, key=lambda column: abs(column.at - foreign.at - 0.4), default=None) if foreign else None
+    if foreign and own and not theirs and abs(own.at - foreign.at) <= 2 and not own.says & {"billed", "account"}:
+        own, theirs = (None, own) if own.at != amount.at + 1 or foreign.at < own.at else (own, None)
+    if own and currencies.unit_in(amount.heading) in currencies.CODES:  # "Amount (EUR)" outranks a column
+        own, theirs = None, theirs or own
+    return choice._replace(
+        currency=own and own.at, foreign=foreign and foreign.at, foreign_currency=theirs and theirs.at
+    )
+
+
+def _pinned(table: Table, pins: Mapping[str, str]) -> dict[str, int]:
+    known = [fold(heading) for heading in table.headings]
+    found = {}
+    for role, given in pins.items():
+        name = fold(str(given)).strip()
+        if role not in ROLES:
+            raise Usage(f"{role!r} is not a role that a column can have", "use " + ", ".join(ROLES))
+        if name in known:
+            found[role] = known.index(name)
+        elif name.isdecimal() and 1 <= int(name) <= len(known):
+            found[role] = int(name) - 1
+        else:
+            return {}  # they are meant for another table
+    return found
+
+
+def _pin(proposal: Columns, pinned: Mapping[str, int]) -> Columns:
+    taken = set(pinned.values())
+    kept = {role: None if at in taken else at for role, at in zip(ROLES[:-1], proposal, strict=False)}
+    described = [at for at in proposal.description if at not in taken]
+    description = (pinned["description"],) if "description" in pinned else tuple(described)
+    return proposal._replace(**{**kept, **pinned, "description": description})  # type: ignore[arg-type]

@@ -1,0 +1,219 @@
+"""Sorting a table's records into transactions, pending rows, balance lines and lines that make no sense."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from oled_bean.importers import amounts, currencies, dates
+from oled_bean.importers.amounts import Amount
+from oled_bean.importers.dates import Stamp
+from oled_bean.importers.document import Record, Table
+from oled_bean.importers.tables import headings
+from oled_bean.importers.tables.columns import Columns, side
+from oled_bean.importers.vocabulary import FLOW, LABELS
+
+BALANCES = frozenset({"opening", "closing", "carried", "balance"})
+_FOREIGN = re.compile(r"\b([A-Z]{3}) ?(\d[\d.,]*\d)(?![\d/:-])|(?<![\d/:*#-])(\d[\d.,]*[.,]\d+) ?([A-Z]{3})\b")
+# How sure it is that a record with no date of its own is a transaction.
+DATED, SAME_DAY, CHARGE, STRAY = range(4)
+
+
+class Entry(NamedTuple):
+    line: int
+    group: tuple[int, str]  # its table and section
+    stamp: Stamp | None
+    posted: Stamp | None
+    amount: Amount
+    balance: Amount | None
+    description: str
+    words: str  # the cells that name its type
+    standing: int = DATED
+    pending: bool = False
+    unbooked: bool = False  # its booking date is blank
+    counterparty: str | None = None
+    reference: str | None = None
+    unit: str | None = None
+    account: str | None = None
+    foreign: tuple[Decimal, str] | None = None
+
+
+class Sorted(NamedTuple):
+    entries: list[Entry]
+    unread: list[int]  # lines that look like transactions, but whose date or amount makes no sense
+
+
+def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) -> Sorted:
+    reader = _Reader(table, columns, mark)
+    entries: list[Entry] = []
+    unread = []
+    last: Stamp | None = None
+    for position, record in enumerate(table.records):
+        printed = _cell(record, columns.date)
+        stamp, posted = dates.parse(printed, True), dates.parse(_cell(record, columns.posted), True)
+        amount, balance = reader.amount(record), reader.parse(record, columns.balance)
+        pending = _is_pending(record, columns)
+        description = " ".join(dict.fromkeys(filter(None, (record.cells[at] for at in columns.description))))
+        dated = bool(stamp or posted)
+        last = stamp or posted or last
+        at_edge = paged or position < 2 or position >= len(table.records) - 2
+        if _is_summary(record, description, dated, at_edge, bool(amount)):
+            continue
+        if not amount:
+            garbled = any(not amounts.is_blank(record.cells[at]) for at in columns.money)
+            if dated and not pending and not paged and (garbled or reader.has_stray_money(record)):
+                unread.append(record.line)
+            elif balance and entries and not entries[-1].balance and paged and not record.adrift:
+                entries[-1] = entries[-1]._replace(balance=balance)
+            elif garbled and dated and not pending:
+                unread.append(record.line)
+            continue
+        if not dated and not pending and not paged and (not amounts.is_blank(printed) or not last):
+            if amount.number and not LABELS(" ".join(record.cells)):
+                unread.append(record.line)
+            continue
+        standing = DATED if dated or pending else SAME_DAY
+        if standing and (record.adrift or not last):
+            standing = CHARGE if "charge" in LABELS(description) else STRAY
+        entries.append(
+            Entry(
+                record.line,
+                (number, record.section),
+                last if standing <= SAME_DAY else None,
+                posted if stamp else None,
+                amount,
+                balance,
+                description or " ".join(record.cells[at] for at in columns.kinds).strip(),
+                " ".join(_cell(record, at) for at in (*columns.kinds, columns.direction)).strip(),
+                standing,
+                pending,
+                reader.is_unbooked(record),
+                _cell(record, columns.counterparty) or None,
+                _cell(record, columns.reference).strip("'*") or None,
+                reader.unit(record, amount),
+                _cell(record, columns.account).strip("'") or None,
+                reader.foreign(record, description, amount),
+            )
+        )
+    return Sorted(entries, unread)
+
+
+def _cell(record: Record, at: int | None) -> str:
+    return "" if at is None else record.cells[at]
+
+
+def _is_pending(record: Record, columns: Columns) -> bool:
+    status = FLOW.find(_cell(record, columns.status))
+    if "unsettled" in status.meanings and status.unknown <= 1:
+        return True
+    marked = (_cell(record, at) for at in (columns.date, columns.posted, columns.balance))
+    return any("unsettled" in FLOW(text) for text in marked if not text[-1:].isdigit()) or (
+        "pending" in LABELS(record.section) and LABELS.find(record.section).unknown <= 3
+    )
+
+
+def _is_summary(record: Record, description: str, dated: bool, at_edge: bool, has_amount: bool) -> bool:
+    """A balance or a total. With a date and an amount it must say nothing else, for there are shops called Total."""
+    if not dated:
+        found = LABELS.find(" ".join(record.cells))
+        leads = bool(found.phrases) and "total" in found.phrases[0][1] and found.unknown <= 6
+        return leads or bool(found.meanings & (BALANCES - {"balance"})) or (
+            bool(found.meanings & {"balance", "total"}) and found.unknown <= 3 and "aside" not in found.meanings
+        )  # fmt: skip
+    if not has_amount:
+        return bool(LABELS(" ".join(record.cells)) & BALANCES)
+    texts = [description] if description and not at_edge else [description, *record.cells]
+    for text in texts:
+        says = LABELS.find(text)
+        if says.meanings & BALANCES and "aside" not in says.meanings:
+            spare = says.unknown - len(list(dates.find(text))) * any(map(str.isalpha, text[-12:]))
+            if spare <= 0 and (at_edge or not says.meanings & {"opening", "closing"} or "saldo" in text.lower()):
+                return True
+    return False
+
+
+class _Reader:
+    def __init__(self, table: Table, columns: Columns, mark: str) -> None:
+        self.table, self.columns, self.mark = table, columns, mark
+        self.units = [currencies.unit_in(table.headings[at]) for at in (*columns.money, columns.balance or 0)]
+        self.books = columns.posted is not None and "posted" in headings.meanings(table.headings[columns.posted])
+        # Some banks print a whole column negative. Elsewhere a negative debit is a reversal.
+        self.turn = {at: -1 if self._mostly_negative(table.records, at) else 1 for at in columns.money}
+        self.spent = columns.amount is not None and "spent" in headings.meanings(table.headings[columns.amount])
+        self.directed = columns.direction is not None and not self._signs_repeat_direction()
+
+    def parse(self, record: Record, at: int | None) -> Amount | None:
+        return None if at is None else amounts.parse(record.cells[at], self.mark)
+
+    def amount(self, record: Record) -> Amount | None:
+        columns = self.columns
+        parsed = [self.parse(record, at) for at in columns.money]
+        if any(
+            not found and not amounts.is_blank(record.cells[at])
+            for at, found in zip(columns.money, parsed, strict=True)
+        ):
+            return None
+        amount = next((found for found in parsed if found and found.number), None) or next(filter(None, parsed), None)
+        if not amount:
+            return None
+        if columns.cents is not None:
+            amount = amount._replace(number=amount.number.scaleb(-2), bare=False, mark=".")
+        if columns.debit is not None or columns.credit is not None:
+            net = self._side(record, columns.credit) - self._side(record, columns.debit)
+            amount = amount._replace(number=net, side=0, plus=False) if columns.guessed else _sided(amount, net)
+        elif self.directed and (way := side(_cell(record, columns.direction))):
+            amount = _sided(amount, amount.number * way)
+        elif self.spent and not amount.side:
+            amount = _sided(amount, -amount.number * self.turn[columns.money[0]])
+        if (fee := self.parse(record, columns.fee)) and fee.number:
+            net = amount.held(1) - abs(fee.number)
+            amount = _sided(amount, net) if amount.side else amount._replace(number=net)
+        return amount
+
+    def unit(self, record: Record, amount: Amount) -> str | None:
+        balance = self.parse(record, self.columns.balance)
+        column = currencies.unit(_cell(record, self.columns.currency).upper())
+        found = [unit for unit in (column, amount.unit, *self.units, balance and balance.unit) if unit]
+        if not found and (original := self.parse(record, self.columns.foreign)) and original.number == amount.number:
+            return currencies.unit(_cell(record, self.columns.foreign_currency))  # nothing was converted
+        return next((unit for unit in found if unit in currencies.CODES), found[0] if found else None)
+
+    def foreign(self, record: Record, description: str, amount: Amount) -> tuple[Decimal, str] | None:
+        original = self.parse(record, self.columns.foreign)
+        code = original and (original.unit or currencies.unit(_cell(record, self.columns.foreign_currency)))
+        if not original and (found := _FOREIGN.search(description)):
+            original, code = amounts.parse(found[2] or found[3]), found[1] or found[4]
+            if not original or original.bare:
+                return None
+        if original and original.number and code in currencies.CODES and abs(original.number) != abs(amount.number):
+            return abs(original.number), code
+        return None
+
+    def is_unbooked(self, record: Record) -> bool:
+        return self.books and amounts.is_blank(_cell(record, self.columns.posted))
+
+    def has_stray_money(self, record: Record) -> bool:
+        """Its cells have slipped, as when a description holds the delimiter with no quotes around it."""
+        known = (self.columns.balance, self.columns.foreign, self.columns.rival, self.columns.date)
+        found = (amounts.parse(text) for at, text in enumerate(record.cells) if at not in known)
+        return any(amount and amount.mark and amount.number for amount in found)
+
+    def _side(self, record: Record, at: int | None) -> Decimal:
+        amount = self.parse(record, at)
+        return amount.number * self.turn[at] if amount and at is not None else Decimal(0)
+
+    def _mostly_negative(self, records: Sequence[Record], at: int) -> bool:
+        numbers = [amount.number for record in records if (amount := self.parse(record, at)) and amount.number]
+        return 2 * sum(number < 0 for number in numbers) > len(numbers)
+
+    def _signs_repeat_direction(self) -> bool:
+        """Then the printed sign rules, and the direction only tells which way it points."""
+        if self.columns.amount is None:
+            return False
+        ways = [(side(_cell(record, self.columns.direction)), record) for record in self.table.records]
+        groups = ([record for way, record in ways if way == wanted] for wanted in (1, -1))
+        return any(self._mostly_negative(records, self.columns.amount) for records in groups)
+
+
+def _sided(amount: Amount, held: Decimal) -> Amount:
+    return amount._replace(number=abs(held), side=-1 if held < 0 else 1)

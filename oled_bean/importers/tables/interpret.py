@@ -1,0 +1,104 @@
+"""From a document's tables to a reading."""
+
+import zlib
+from collections.abc import Sequence
+
+from oled_bean.errors import Usage
+from oled_bean.importers import amounts, currencies
+from oled_bean.importers.document import Document
+from oled_bean.importers.statement import Hints, Reading
+from oled_bean.importers.tables import accounts, columns, doubts, entries, figures, identity
+from oled_bean.importers.tables.assemble import Assembled, File, assemble
+from oled_bean.importers.tables.columns import Columns
+from oled_bean.importers.vocabulary import LABELS, fold
+from oled_bean.money import places
+
+_MOST_PROPOSALS = 6
+
+
+def interpret(document: Document, hints: Hints) -> Reading:
+    """The first proposal of columns that ties; failing that, the likeliest."""
+    proposals = [columns.propose(table, hints.columns, document.is_page) for table in document.tables]
+    readings = []
+    for rank in range(min(max(map(len, proposals), default=0), _MOST_PROPOSALS)):
+        chosen = {at: found[min(rank, len(found) - 1)] for at, found in enumerate(proposals) if found}
+        if reading := _read(document, chosen, hints):
+            if all(statement.proof == "tied" for statement in reading.statements):
+                return reading
+            readings.append(reading)
+    if not readings:
+        raise Usage(
+            "no transactions were found: there is no table with dates and amounts",
+            "check that it is a bank or card statement"
+            + ("" if document.is_page else "; rules.yaml can pin its columns"),
+        )
+    return max(readings, key=lambda reading: sum(statement.proof == "tied" for statement in reading.statements))
+
+
+def _read(document: Document, chosen: dict[int, Columns], hints: Hints) -> Reading | None:
+    lines, paged = document.lines, document.is_page
+    headings = [heading for at in chosen for heading in document.tables[at].headings if heading]
+    mark = _decimal_mark(document, chosen, hints)
+    found = [entries.read(document.tables[at], at, choice, mark, paged) for at, choice in chosen.items()]
+    listed = sorted((entry for some in found for entry in some.entries), key=lambda entry: entry.line)
+    rows = {entry.line for entry in listed if entry.standing <= entries.SAME_DAY}
+    listed = [entry for entry in listed if "daily" not in LABELS(entry.group[1])]
+    if not any(entry.stamp for entry in listed):
+        return None
+    context = [at for at in range(len(lines)) if at not in rows]
+    file = File(
+        document,
+        chosen,
+        hints,
+        context,
+        figures.find(lines, rows, mark),
+        identity.numbers(lines, context),
+        identity.periods(lines, context),
+        identity.language(headings),
+        mark,
+    )
+    parts = accounts.by_position(listed, file.figures, file.numbers, file.periods, len(lines))
+    results = _assemble(file, parts)
+    if len(parts) > 1 and not _all_tied(results):
+        whole = _assemble(file, [accounts.Part(listed, range(len(lines)))])
+        results = whole if _all_tied(whole) and all(result.sealed for result in whole) else results
+    unread = [line for some in found for line in some.unread]
+    doubt = next((result.doubt for result in results if result.doubt), None)
+    if unread and not all(result.sealed for result in results):
+        doubt = doubts.about_line(lines[unread[0]], "looks like a transaction, but cannot be read", len(unread))
+    statements = [result.statement for result in results]
+    return Reading(document.format, statements, _layout(document, chosen), doubt, identity.holder(lines, context))
+
+
+def _assemble(file: File, parts: Sequence[accounts.Part]) -> list[Assembled]:
+    pieces = [piece for part in parts for piece in accounts.by_columns(part, file.document.is_page)]
+    return [assemble(file, piece, alone=len(pieces) == 1) for piece in pieces]
+
+
+def _all_tied(results: Sequence[Assembled]) -> bool:
+    return all(result.statement.proof == "tied" for result in results)
+
+
+def _decimal_mark(document: Document, chosen: dict[int, Columns], hints: Hints) -> str:
+    texts = [
+        record.cells[at]
+        for table, choice in chosen.items()
+        for record in document.tables[table].records[:2000]
+        for at in (*choice.money, choice.balance)
+        if at is not None
+    ]
+    if mark := amounts.decimal_mark(texts):
+        return mark
+    # Only in a currency with three decimals is a lone 1.234 less than two.
+    units = (currencies.unit_in(line.text) for line in document.lines[:60])
+    unit = next((unit for unit in units if unit in currencies.CODES), hints.currency)
+    marks = [mark for mark in ".," if any(mark in text for text in texts)]
+    return marks[0] if unit and places(unit) == 3 and marks else ""
+
+
+def _layout(document: Document, chosen: dict[int, Columns]) -> str:
+    """The same for next month's file: the headings, or with none the places of the date and the money."""
+    at = max(chosen, key=lambda table: len(document.tables[table].records))
+    headings = [fold(heading) for heading in document.tables[at].headings if heading]
+    shape = "|".join(headings) or f"{chosen[at].date} {chosen[at].money} {len(document.tables[at].headings)}"
+    return f"{document.format}-{zlib.crc32(shape.encode(errors='replace')):08x}"

@@ -1,0 +1,111 @@
+"""Which way each amount points: the few schemes that banks use, and the evidence between a sign and its opposite."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from oled_bean.importers.statement import Kind
+from oled_bean.importers.tables.columns import side
+from oled_bean.importers.tables.entries import Entry
+from oled_bean.importers.vocabulary import FLOW, LABELS
+
+
+class Scheme(NamedTuple):
+    moves: Sequence[Decimal]
+    absolute: bool  # the file says which side is the holder's; otherwise all may yet be reversed
+    unsigned: Sequence[int] = ()  # lines whose direction nothing gives
+
+
+def schemes(entries: Sequence[Entry], kind: Kind | None) -> Iterator[Scheme]:
+    """Likeliest first."""
+    amounts = [entry.amount for entry in entries]
+    plain = [entry for entry in entries if not entry.amount.side and entry.amount.number]
+    if not plain:
+        yield Scheme([amount.held(1) for amount in amounts], True)
+        return
+    sides = {amount.side for amount in amounts if amount.number} - {0}
+    signed = any(entry.amount.number < 0 for entry in plain)
+    titled = _by_section(entries, kind)
+    if titled and (len({entry.group for entry in plain}) > 1 or not signed):
+        yield titled
+    if sides:
+        # Unmarked amounts go the other way from the marked ones.
+        polarity = 1 if signed and kind != "card" else -min(sides) if len(sides) == 1 else -1
+        unknown = [entry.line for entry in plain if not signed and (len(sides) > 1 or entry.words)]
+        yield Scheme([amount.held(polarity) for amount in amounts], True, unknown)
+        yield Scheme([amount.held(-polarity) for amount in amounts], True, [entry.line for entry in plain])
+    elif not signed and any(amount.plus for amount in amounts) and not all(entry.amount.plus for entry in plain):
+        yield Scheme([amount.number if amount.plus else -amount.number for amount in amounts], True)
+    else:
+        ways = [] if signed else [flow(entry.words, kind) for entry in entries]
+        if ways and all(ways):
+            yield Scheme([amount.number * way for amount, way in zip(amounts, ways, strict=True)], True)
+        mixed = not signed and {1, -1} <= {flow(entry.words or entry.description, kind) for entry in plain}
+        yield Scheme([amount.number for amount in amounts], False, [plain[0].line] if mixed else [])
+
+
+def by_balance(entries: Sequence[Entry], opening: Decimal | None, polarity: int, kind: Kind | None) -> Scheme | None:
+    """Amounts with no sign at all, each beside a balance that rises or falls. Their sizes remain to be proved."""
+    if any(entry.amount.side or entry.amount.number < 0 or not entry.balance for entry in entries):
+        return None
+    moves = []
+    for entry in entries:
+        balance = entry.balance.held(polarity) if entry.balance else Decimal(0)
+        way = flow(entry.words or entry.description, kind) if opening is None else 1 if balance > opening else -1
+        moves.append(entry.amount.number * (way or -1))
+        opening = balance if way else None
+        if not way:
+            rest = by_balance(entries[1:], balance, polarity, kind)
+            return rest and Scheme([*moves, *rest.moves], True, [entry.line])
+    return Scheme(moves, True)
+
+
+def flow(text: str, kind: Kind | None) -> int:
+    """1 where the words say money in, -1 where they say out, else 0."""
+    says = FLOW(text)
+    if "repayment" in says and kind == "bank":
+        return 0
+    way = ("in" in says) - ("out" in says)
+    if not says & {"in", "out"} and "payments" in FLOW.whole(text):
+        return {"card": 1, "bank": -1, None: 0}[kind]
+    return way or (side(text) if len(text) < 12 else 0)
+
+
+def orientation(entries: Sequence[Entry], moves: Sequence[Decimal], kind: Kind | None, english: bool) -> int:
+    """With no balance to go by: 1 if the moves are from the holder's side, -1 if reversed, 0 if nothing tells."""
+    ups, downs = sum(move > 0 for move in moves), sum(move < 0 for move in moves)
+    agree, disagree = votes(entries, moves, kind)
+    if not downs:
+        # Either all are purchases or all are deposits: only words on most rows can tell.
+        return 0 if 2 * (agree + disagree) <= ups or (agree and disagree) else 1 if agree else -1
+    if disagree > 2 * agree and (kind == "card" or (kind is None and ups >= downs)):
+        return -1
+    if agree > 2 * disagree or (downs > ups and disagree <= agree + 1):
+        return 1
+    if kind == "card":
+        return -1 if ups >= 2 * downs and agree <= disagree else 0
+    return 1 if kind == "bank" or (disagree <= agree and (not english or ups < 2 * downs + 1)) else 0
+
+
+def votes(entries: Sequence[Entry], moves: Sequence[Decimal], kind: Kind | None) -> tuple[int, int]:
+    """How many rows have words that agree with their sign, and how many that disagree."""
+    step = len(entries) // 500 + 1
+    pairs = zip(entries[::step], moves[::step], strict=True)
+    found = [(flow(entry.words, kind) or flow(entry.description, kind)) * move for entry, move in pairs]
+    return sum(vote > 0 for vote in found) * step, sum(vote < 0 for vote in found) * step
+
+
+def _by_section(entries: Sequence[Entry], kind: Kind | None) -> Scheme | None:
+    numbers = defaultdict(list)
+    for entry in entries:
+        if not entry.amount.side and entry.amount.number:
+            numbers[entry.group].append(entry.amount.number)
+    ways = {group: flow(group[1], kind) or -("cheques" in LABELS(group[1])) for group in numbers}
+    if not any(ways.values()) or (kind != "card" and not all(ways.values())):
+        return None
+    # On a card, whatever is not under payments or credits is a charge.
+    turns = {
+        group: (ways[group] or -1) * (-1 if max(found) < 0 and ways[group] else 1) for group, found in numbers.items()
+    }
+    return Scheme([entry.amount.held(turns.get(entry.group, 1)) for entry in entries], True)

@@ -1,0 +1,212 @@
+"""Propose, then prove: try the few structural readings of one account's entries, and let its arithmetic choose."""
+
+import datetime
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from oled_bean.importers import proof
+from oled_bean.importers.document import Line
+from oled_bean.importers.proof import Printed, Verdict
+from oled_bean.importers.statement import Kind, Sign
+from oled_bean.importers.tables import signs
+from oled_bean.importers.tables.entries import CHARGE, DATED, SAME_DAY, Entry
+from oled_bean.importers.tables.figures import Figure
+from oled_bean.importers.tables.signs import Scheme
+from oled_bean.importers.vocabulary import LABELS
+from oled_bean.money import total
+
+_MOST_GROUPS = 12
+
+
+class Problem(NamedTuple):
+    entries: Sequence[Entry]
+    days: Mapping[int, tuple[datetime.date, datetime.date | None]]  # by id of entry: its date and posting date
+    figures: Sequence[Figure]  # this account's own
+    elsewhere: Sequence[Figure]  # the rest of the file's, for a summary of all accounts
+    lines: Sequence[Line]
+    kind: Kind | None
+    sign: Sign | None
+    english: bool
+    paged: bool
+
+
+class Solution(NamedTuple):
+    entries: Sequence[Entry]  # oldest first
+    moves: Sequence[Decimal]
+    verdict: Verdict
+    polarity: int  # -1 where balances are printed as debt
+    reversed: bool = False
+    sign_unsure: bool = False
+    unsigned: Sequence[int] = ()
+    left_out: Sequence[Entry] = ()
+
+
+def solve(problem: Problem) -> Solution:
+    first = None
+    for entries in _selections(problem):
+        solution = _best(problem, entries)
+        chosen = set(map(id, entries))
+        solution = solution._replace(left_out=[entry for entry in problem.entries if id(entry) not in chosen])
+        if solution.verdict.proof == "tied":
+            return solution
+        first = first or solution
+    return first or Solution([], [], Verdict("none"), 1, left_out=problem.entries)
+
+
+def repeats(group: Sequence[Entry], others: Sequence[Entry]) -> bool:
+    """Whether a table only lists again, as a table of cheques may, what other tables hold."""
+    sizes = [Counter(abs(entry.amount.number) for entry in entries) for entries in (group, others)]
+    return not sizes[0] - sizes[1]
+
+
+def _selections(problem: Problem) -> Iterator[list[Entry]]:
+    """Which tables are rows, and whether lines with no date are. Single rows are never picked or dropped."""
+    groups: dict[tuple[int, str], list[Entry]] = defaultdict(list)
+    for entry in problem.entries:
+        groups[entry.group].append(entry)
+    tables = {group[0] for group in groups}
+    omissions: list[set[tuple[int, str]]] = [set()]
+    if 1 < len(groups) <= 5 * _MOST_GROUPS:
+        rest = {group: [entry for entry in problem.entries if entry.group != group] for group in groups}
+        again = {group for group in groups if repeats(groups[group], rest[group])}
+        omissions += [{group for group in again if "cheques" in LABELS(group[1])}, again]
+        omissions += [{group for group in groups if group[0] != table} for table in sorted(tables)[:_MOST_GROUPS]]
+        if problem.paged:
+            omissions += [{group for group in groups if group[0] == table} for table in sorted(tables)[:_MOST_GROUPS]]
+            omissions += [{group} for group in list(groups)[:_MOST_GROUPS]]
+    seen = set()
+    for omitted in omissions:
+        for standings in ((DATED, SAME_DAY), (DATED,), (DATED, SAME_DAY, CHARGE), (DATED, CHARGE)):
+            entries = [e for e in problem.entries if e.standing in standings and e.group not in omitted]
+            key = tuple(map(id, entries))
+            if entries and key not in seen:
+                seen.add(key)
+                yield entries
+
+
+def _best(problem: Problem, entries: Sequence[Entry]) -> Solution:
+    orders = _orders(problem, entries)
+    fallback: Solution | None = None
+    for scheme in signs.schemes(entries, problem.kind):
+        solution = _under(problem, entries, scheme, orders)
+        if solution.verdict.proof == "tied" and not solution.unsigned:
+            return solution
+        if not fallback or _merit(solution) > _merit(fallback):
+            fallback = solution
+    assert fallback
+    polarity = -1 if problem.kind == "card" else 1
+    for order in orders if fallback.verdict.proof != "tied" and len(entries) > 1 else ():
+        ordered = [entries[at] for at in order]
+        opening = next((f.amount.held(polarity) for f in problem.figures if f.role in ("opening", "carried")), None)
+        if found := signs.by_balance(ordered, opening, polarity, problem.kind):
+            verdict = _check(problem, ordered, found.moves, polarity)
+            solution = Solution(ordered, found.moves, verdict, polarity, unsigned=found.unsigned)
+            fallback = max(fallback, solution, key=_merit)
+    return fallback
+
+
+def _merit(solution: Solution) -> tuple[bool, int]:
+    return solution.verdict.proof == "tied", solution.verdict.reached // 2
+
+
+def _under(problem: Problem, entries: Sequence[Entry], scheme: Scheme, orders: Sequence[Sequence[int]]) -> Solution:
+    """The best reading under one scheme of signs."""
+    likely = 1 if scheme.absolute else signs.orientation(entries, scheme.moves, problem.kind, problem.english)
+    given = {"as-printed": 1, "reversed": -1, None: 0}[problem.sign]
+    # A remembered --sign must not overturn a file that names its debits and credits.
+    flips = [1] if scheme.absolute else [given] if given else [likely or 1, -(likely or 1)]
+    usual = -1 if problem.kind == "card" else 1
+    tried = []
+    for order in orders:
+        ordered = [entries[at] for at in order]
+        for flip in flips:
+            moves = [scheme.moves[at] * flip + 0 for at in order]
+            for polarity in (usual, -usual):
+                verdict = _check(problem, ordered, moves, polarity)
+                tried.append(Solution(ordered, moves, verdict, polarity, flip < 0, unsigned=scheme.unsigned))
+        tied = [solution for solution in tried if solution.verdict.proof == "tied"]
+        if tied:
+            chosen = _facing(problem, tied, likely)
+            return chosen._replace(unsigned=()) if chosen.verdict.sealed or chosen.verdict.reached else chosen
+    same = [solution for solution in tried if solution.reversed == tried[0].reversed]
+    best = max(same, key=lambda solution: solution.verdict.reached)
+    return best._replace(sign_unsure=not likely and not given)
+
+
+def _facing(problem: Problem, tied: Sequence[Solution], likely: int) -> Solution:
+    """Reversing every amount and every balance ties just as well, so the kind of account must decide."""
+    first = tied[0]
+    if all(solution.reversed == first.reversed for solution in tied):
+        return first
+    if first.verdict.closing is None:  # proved by totals, which have no sign
+        return first._replace(sign_unsure=not likely)
+    upright = next((solution for solution in tied if solution.polarity == 1), first)
+    agree, disagree = signs.votes(upright.entries, upright.moves, problem.kind)
+    opposite = next(solution for solution in tied if solution.reversed != upright.reversed)
+    if problem.kind == "bank":
+        return upright
+    if agree > 2 * disagree or disagree > 2 * agree:
+        if problem.kind == "card" or agree > disagree or likely == (-1 if opposite.reversed else 1):
+            return upright if agree > disagree else opposite
+    owed = (upright.verdict.opening or 0) + (upright.verdict.closing or 0)
+    if problem.kind == "card":
+        return upright if owed < 0 else opposite
+    running = any(entry.balance for entry in first.entries)
+    fits = likely == (-1 if upright.reversed else 1)
+    return upright._replace(sign_unsure=not (fits or (running and not likely and disagree <= agree)))
+
+
+def _orders(problem: Problem, entries: Sequence[Entry]) -> list[Sequence[int]]:
+    """As printed or newest first; and for banks that turn the days round but not the rows within a day, by date."""
+    days = [problem.days[id(entry)] for entry in entries]
+    forward = list(range(len(entries)))
+    falls = sum((a[0] > b[0]) - (a[0] < b[0]) for a, b in zip(days, days[1:], strict=False))
+    orders = [forward[::-1], forward] if falls > 0 else [forward, forward[::-1]]
+    if not any(entry.balance for entry in entries):
+        return [sorted(orders[0], key=lambda at: days[at][0])]
+    for which in (0, 1):
+        for order in orders[:2]:
+            by_date = sorted(order, key=lambda at: days[at][which] or days[at][0])
+            if by_date not in orders:
+                orders.append(by_date)
+    return list(orders)
+
+
+def _check(problem: Problem, entries: Sequence[Entry], moves: Sequence[Decimal], polarity: int) -> Verdict:
+    def name(at: int) -> str:
+        entry = entries[at]
+        return f"{problem.days[id(entry)][0]} {entry.description[:40]!r} ({problem.lines[entry.line].place})"
+
+    balances = [entry.balance.held(polarity) if entry.balance else None for entry in entries]
+    openings, closings = (_printed(problem, role, polarity) for role in ("opening", "closing"))
+    verdict = proof.check(moves, balances, openings, closings, name)
+    if verdict.proof == "none" and not any(entry.balance for entry in entries):
+        return _by_totals(problem, entries, moves) or verdict
+    return verdict
+
+
+def _printed(problem: Problem, role: str, polarity: int) -> Printed:
+    def having(figures: Sequence[Figure], *roles: str) -> list[Decimal]:
+        return [figure.amount.held(polarity) for figure in figures if figure.role in roles]
+
+    own, other = having(problem.figures, role), having(problem.elsewhere, role)
+    loose = ("carried", "balance", "total") if role == "closing" and problem.paged else ("carried", "balance")
+    return Printed(own + other if own else [], having(problem.figures, *loose) + other)
+
+
+def _by_totals(problem: Problem, entries: Sequence[Entry], moves: Sequence[Decimal]) -> Verdict | None:
+    """With no pair of balances: the totals in and out, each section's total, or the total of all."""
+    roles = ("total", "balance", "closing") if problem.kind == "card" else ("total",)
+    printed = {abs(figure.amount.number) for figure in problem.figures if figure.role in roles}
+    if not printed:
+        return None
+    for keys in ([move > 0 for move in moves], [entry.group for entry in entries], [0] * len(moves)):
+        parts = defaultdict(list)
+        for key, move in zip(keys, moves, strict=True):
+            parts[key].append(move)
+        sums = {abs(total(part)) for part in parts.values()}
+        if any(sums) and sums - {0} <= printed:
+            return Verdict("tied")
+    return None
