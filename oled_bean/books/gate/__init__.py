@@ -1,0 +1,1 @@
+"""Decisions that only the holder of a key can approve."""

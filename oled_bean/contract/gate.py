@@ -1,0 +1,20 @@
+"""Rows of `gate`."""
+
+from typing import Literal, TypeAlias, TypedDict
+
+DecisionStatus: TypeAlias = Literal["pending", "approved", "denied", "used"]
+
+
+class DecisionRow(TypedDict):
+    id: str
+    question: str
+    context: str
+    once: bool
+    status: DecisionStatus
+    asked: str
+
+
+class GateKey(TypedDict):
+    public_key: str
+    fingerprint: str
+    replaced: bool
