@@ -1,8 +1,9 @@
 """The config file: where a ledger lives, and the settings that stay outside git."""
 
+import contextlib
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -94,13 +95,30 @@ def load(path: str | Path | None = None) -> Config:
 
 def save(config: Config, changes: Mapping[str, Any]) -> Config:
     """Write the settings atomically, readable by their owner alone."""
-    values = {**config.values, **changes}
     private_folder(config.path.parent)
-    target = config.path.resolve()
+    target = config.path.resolve()  # a symbolic link stays one
     draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}")
-    write_private(draft, (json.dumps(values, indent=2) + "\n").encode())
-    draft.replace(target)
+    with _exclusive(target.parent):
+        # Read again, since a stale copy would roll back the spending and the used approvals that are pinned here.
+        values = {**load(config.path).values, **changes}
+        write_private(draft, (json.dumps(values, indent=2) + "\n").encode())
+        draft.replace(target)
     return Config(config.path, values, exists=True)
+
+
+@contextlib.contextmanager
+def _exclusive(folder: Path) -> Iterator[None]:
+    if os.name != "posix":
+        yield
+        return
+    import fcntl
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def private_folder(path: Path) -> None:

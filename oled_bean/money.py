@@ -17,6 +17,14 @@ _PLACES = {
     **dict.fromkeys(("BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"), 3),
 }
 
+# Roughly what a US dollar buys. It ranks amounts and tells a conversion from a coincidence; it never prices anything.
+PER_DOLLAR: dict[str, float] = {
+    "USD": 1, "EUR": 0.9, "GBP": 0.77, "CHF": 0.87, "CAD": 1.35, "AUD": 1.5, "NZD": 1.65, "SGD": 1.33,
+    "HKD": 7.8, "TWD": 31, "CNY": 7, "JPY": 135, "KRW": 1330, "THB": 34, "MYR": 4.4, "IDR": 15800,
+    "PHP": 56, "VND": 24500, "INR": 84, "SEK": 10, "NOK": 10, "DKK": 6.7, "PLN": 3.9, "CZK": 22.5,
+    "HUF": 350, "RON": 4.5, "ILS": 3.5, "AED": 3.67, "SAR": 3.75, "ZAR": 17.5, "MXN": 19, "BRL": 5.3,
+}  # fmt: skip
+
 
 def total(numbers: Iterable[Decimal]) -> Decimal:
     """Add without the rounding that Decimal applies past 28 digits."""

@@ -15,13 +15,13 @@ _MASK = re.compile(
 )
 # A program needs these keys' values back exactly, and they are ours, not the user's text.
 _VERBATIM = re.compile(
-    r"(?:.*_)?(?:ids?|account)|type|kind|status|code|commit|undone|(?:file_)?hash|fingerprint|currency|proof|layout"
+    r"(?:.*_)?(?:ids?|account)|type|kind|status|code|commit|undone|(?:file_)?hash|(?:key_)?fingerprint|public_key|decision|currency|proof|layout"
 )
 _PLACES = re.compile(r"config_path|context_path|ledger_path|data_dir|cache_removed|\w+(?:Path|Dir|Url)")
 _TITLES = {"mr", "mrs", "ms", "miss", "dr", "and", "und", "the", "van", "von", "del", "herr", "frau", "mme", "jr", "sr"}
 _SPACED = r"[A-Za-z\u00c0-\u058f]"  # scripts that put spaces between words
 # Our own ids, and account names, which must come back as they went out.
-_OURS = r"\b(?:tx|tg|cn|ib|m):[\w~-]+|\bsf-[0-9a-f]+|\btransfer-[0-9a-f]{10}\b|\bsha256:\w+"
+_OURS = r"\b(?:tx|tg|cn|ib|dc|m):[\w~-]+|\bsf-[0-9a-f]+|\btransfer-[0-9a-f]{10}\b|\b(?:sha256|SHA256|ed25519):[\w+/=]+"
 _ACCOUNT = r"\b(?:Assets|Liabilities|Equity|Income|Expenses)(?::[^\s:\"',;`]+)+"
 
 

@@ -9,8 +9,12 @@ from oled_bean.store import undo as reverting
 
 
 def check(books: Books) -> list[ProblemRow]:
-    problems = books.store.check()
-    return [{"type": "problem", "file": p.file, "line": p.line, "message": p.message.strip()} for p in problems]
+    from oled_bean.books.gate import operations as gate
+
+    rows: list[ProblemRow] = [
+        {"type": "problem", "file": p.file, "line": p.line, "message": p.message.strip()} for p in books.store.check()
+    ]
+    return rows + gate.problems(books)
 
 
 def log(books: Books, limit: int, offset: int) -> list[LogEntry]:

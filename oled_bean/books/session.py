@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from oled_bean.config import Config
 from oled_bean.errors import NotReady
@@ -31,8 +32,16 @@ def open_books(config: Config, *, dry_run: bool = False) -> Books:
 
     def guard(change: Change) -> None:
         """Rules about changes, which no reading of the finished ledger could check. They see every write."""
+        from oled_bean.books.budget import guard as budget
 
-    return Books(config, Store(config.ledger_path, config.index_path, guard, dry_run=dry_run))
+        budget.check(change, config)  # last, since it pins the new count
+
+    def vet(options: Mapping[str, Any]) -> None:
+        from oled_bean.books.gate import plugins
+
+        plugins.vet(config, options)
+
+    return Books(config, Store(config.ledger_path, config.index_path, guard, dry_run=dry_run, vet=vet))
 
 
 def init_command(config: Config) -> str:

@@ -71,6 +71,8 @@ def _outline(config: Config) -> StatusReport:
         "questions": None,
         "net_worth": None,
         "opening_unknown": [],
+        "budget": None,
+        "pending_decisions": 0,
     }
 
 
@@ -93,6 +95,14 @@ def _fill(report: StatusReport, config: Config, index: Index) -> None:
     report["questions"] = questions.counts(index)
     report["net_worth"] = net_worth(index)
     report["opening_unknown"] = statements.opening_unknown(index)
+    if config.values.get("budget"):
+        from oled_bean.books.budget.operations import summary
+
+        report["budget"] = summary(index, config)
+    if index.count("custom", "oled-decision"):
+        from oled_bean.books.gate.operations import count_pending
+
+        report["pending_decisions"] = count_pending(index, config)
 
 
 def _shown(path: Path) -> str:

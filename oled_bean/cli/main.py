@@ -1,5 +1,6 @@
 """The `oled` program."""
 
+import contextlib
 import io
 import os
 import sys
@@ -47,7 +48,8 @@ def main(words: Sequence[str]) -> int:
             raise
         hint = "this is a bug in oled-bean; PYTHONDEVMODE=1 shows where"
         failure = OledError(f"{type(error).__name__}: {error}", hint)
-    out.error(failure)
+    with contextlib.suppress(BrokenPipeError):  # a failure must not exit 0 because its reader has gone
+        out.error(failure)
     return failure.exit
 
 

@@ -29,9 +29,10 @@ def parse(words: Sequence[str]) -> tuple[Command, argparse.Namespace]:
     """Help and the version are printed here, and end the process."""
     positions = _command_words(words)
     typed = [words[position] for position in positions]
-    if "--version" in words:
+    flags = words[: words.index("--")] if "--" in words else words
+    if "--version" in flags:
         _print_and_exit(__version__)
-    wants_help = "--help" in words or "-h" in words
+    wants_help = "--help" in flags or "-h" in flags
     if not typed and wants_help:
         _print_and_exit(_overview("oled", registry.commands()))
     family = registry.commands(typed[0] if typed else "status")
@@ -43,7 +44,9 @@ def parse(words: Sequence[str]) -> tuple[Command, argparse.Namespace]:
         raise _unknown(typed, family)
     used = positions[: len(command.name.split())]
     rest = [word for position, word in enumerate(words) if position not in used]
-    return command, parser_of(command, family).parse_intermixed_args(rest)
+    parser = parser_of(command, family)
+    # Intermixed parsing forgets a `--`, and would take the text after it for flags.
+    return command, parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest)
 
 
 def parser_of(command: Command, family: Sequence[Command] = ()) -> argparse.ArgumentParser:

@@ -2,6 +2,7 @@
 
 from typing import Literal, NotRequired, TypedDict
 
+from oled_bean.contract.budget import BudgetStatus
 from oled_bean.contract.common import ByCurrency
 
 
@@ -31,6 +32,7 @@ class ConfigReport(TypedDict):
     llmBaseUrl: str
     llmModel: str
     llmApiKey: Secret
+    importers: list[str]
     config_path: str
     context_path: str
     problem: NotRequired[str]
@@ -86,6 +88,8 @@ class StatusReport(TypedDict):
     questions: QuestionCounts | None
     net_worth: NetWorth | None
     opening_unknown: list[str]  # accounts whose balance lacks its start, because no statement printed one
+    budget: BudgetStatus | None  # None with no cap
+    pending_decisions: int
 
 
 class ProblemRow(TypedDict):

@@ -39,12 +39,12 @@ def place(change: Change, statement: Statement, layout: str, wishes: Wishes) -> 
         asked_currency = asked_currency or named.currency
         _refuse_unfit(index, chart, named.account, statement)
     else:
-        account = _recognize(index, chart, statement, statement.currency or asked_currency)
-    held_in = _currencies(index, chart, account) if account else []
+        account = recognize(index, chart, statement, statement.currency or asked_currency)
+    held_in = currencies_of(index, chart, account) if account else []
     currency = currencies.settle(statement, asked_currency, held_in, wishes.usual_currency)
     if account is None:
         _refuse_if_doubtful(index, chart, statement, layout, currency)
-        account = _new_name(chart, statement, currency)
+        account = new_name(chart, statement, currency)
     elif statement.number:
         _refuse_if_elsewhere(index, chart, statement, account, currency)
     chart.open(change, account, periods.first_day(statement) - statements.DAY, (currency,))
@@ -60,6 +60,8 @@ def evidence_for(index: Index, statement: Statement, candidates: Sequence[str]) 
 
 def same_number(one: str, other: str) -> bool:
     """Masks match anything, and an IBAN holds its account's domestic number."""
+    if not re.search(r"\d", one) or not re.search(r"\d", other):  # a QIF file knows its accounts by name
+        return one.casefold() == other.casefold()
     short, long = sorted((_characters(one), _characters(other)), key=len)
     pairs = [(a, b) for a, b in zip(reversed(short), reversed(long), strict=False) if "*" not in (a, b)]
     if len(pairs) >= 3 and all(a == b for a, b in pairs):
@@ -74,12 +76,12 @@ def _characters(number: str) -> str:
     return re.sub(r"[^0-9A-Z*]", "", re.sub(r"[X•●·#…]|\.{2,}", "*", number.upper()))
 
 
-def _recognize(index: Index, chart: Chart, statement: Statement, currency: str | None) -> str | None:
+def recognize(index: Index, chart: Chart, statement: Statement, currency: str | None) -> str | None:
     kinds = {"bank": ("asset",), "card": ("liability",), None: ("asset", "liability")}
     own = [a for a in chart.opens if chart.type_of(a) in kinds[None] and a != chart.system(names.TRANSFERS)]
     # A sign such as `$` yields to the account's currency, even where the page's address suggests another.
     wanted = None if statement.currency_sign and statement.number else currency
-    own = [account for account in own if _may_hold(_currencies(index, chart, account), wanted, statement)]
+    own = [account for account in own if _may_hold(currencies_of(index, chart, account), wanted, statement)]
     candidates = [account for account in own if chart.type_of(account) in kinds[statement.kind]]
     if statement.number:
         numbered = [a for a in own if any(same_number(statement.number, number) for number in _numbers(chart, a))]
@@ -118,7 +120,7 @@ def _same_bank(opened: Directive, statement: Statement) -> bool:
     return wording.alike(*(re.sub(r"(?i)\bbank\b", "", name) for name in (known, statement.institution)))
 
 
-def _currencies(index: Index, chart: Chart, account: str) -> list[str]:
+def currencies_of(index: Index, chart: Chart, account: str) -> list[str]:
     declared = [str(code) for code in chart.opens[account].values] if account in chart.opens else []
     return declared or [
         code for (code,) in index.sql("SELECT DISTINCT currency FROM totals WHERE account = ?", account)
@@ -185,7 +187,7 @@ def _refuse_unfit(index: Index, chart: Chart, account: str, statement: Statement
         for owner in owners:
             if _same_bank(chart.opens[owner], statement) and statement.currency in (
                 None,
-                *_currencies(index, chart, owner),
+                *currencies_of(index, chart, owner),
             ):
                 raise Invalid(
                     f"this statement's number belongs to {owner}, so its rows could be counted twice",
@@ -209,7 +211,11 @@ def _refuse_if_elsewhere(index: Index, chart: Chart, statement: Statement, accou
     """An export with no number may have opened an account of its own before this statement could tie it in."""
     for other in statements.accounts(index):
         unnumbered = other != account and other in chart.opens and not _numbers(chart, other)
-        if unnumbered and currency in _currencies(index, chart, other) and _overlaps(index, other, statement, least=3):
+        if (
+            unnumbered
+            and currency in currencies_of(index, chart, other)
+            and _overlaps(index, other, statement, least=3)
+        ):
             raise InputRequired(
                 f"this is a statement of {account}, but its rows are in {other} already",
                 f"if those are one account, run `oled accounts merge --from {other} --to {account} --yes` first",
@@ -223,7 +229,7 @@ def _which(accounts: Sequence[str], reason: str) -> InputRequired:
     )
 
 
-def _new_name(chart: Chart, statement: Statement, currency: str) -> str:
+def new_name(chart: Chart, statement: Statement, currency: str) -> str:
     card = statement.kind == "card"
     parent = f"{chart.roots.liabilities}:Card" if card else f"{chart.roots.assets}:Bank"
     digits = "".join(re.findall(r"\d", statement.number or ""))[-4:]

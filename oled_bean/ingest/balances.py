@@ -40,6 +40,12 @@ def settle(change: Change, account: str, currency: str, changed: Covered) -> Non
     _write_balancing(change, account, currency, spans)
 
 
+def rebalance(change: Change, account: str) -> None:
+    """Bring them in line after postings have moved, in each of the account's currencies."""
+    for covered in {covered.currency: covered for covered in statements.of_account(change.index, account)}.values():
+        settle(change, account, covered.currency, covered)
+
+
 def _spans(index: Index, known: list[Covered]) -> list[_Span]:
     proved = [covered for covered in known if periods.is_proved(covered)]
     spans = []
@@ -48,9 +54,9 @@ def _spans(index: Index, known: list[Covered]) -> list[_Span]:
         if first.date <= last.date:
             spans.append(_Span(first, last))
     for covered in known:
-        # A closing that no arithmetic confirms counts only where nothing better does.
-        if not covered.tied and covered.closing is not None:
-            anchor = _closing(index, covered, [])
+        # A balance that no arithmetic confirms counts only where nothing better does.
+        if not covered.tied and (covered.closing is not None or (covered.opening is not None and not covered.layout)):
+            anchor = (_opening if covered.closing is None else _closing)(index, covered, [])
             if not any(span.first.date <= anchor.date <= span.last.date for span in spans):
                 spans.append(_Span(anchor, anchor))
     return sorted(spans)

@@ -23,9 +23,27 @@ def drop(change: Change, file: str) -> Dropped:
         raise NotFound(f"there is no file {file}", "`oled files list` shows those there are")
     change.message = f"Drop {model.text(record.meta, 'path')}"
     covered = statements.of_file(index, file)
-    removed: list[model.Entry] = list(asking.standalone_of(index, file))
-    transfers = Transfers(change)
-    for entry in statements.vouched_by(index, file):
+    transactions = withdraw(change, file, statements.vouched_by(index, file))
+    records: list[model.Entry] = [*asking.standalone_of(index, file), *index.customs(statements.RECORD, file), record]
+    for tombstone in index.marked("source", file + " ", prefix=True):
+        cited = [text for text in model.series(tombstone.meta, "source") if not text.startswith(file + " ")]
+        if cited and isinstance(tombstone, Directive):
+            change.replace(tombstone._replace(meta=model.with_series(tombstone.meta, "source", cited)))
+        else:
+            records.append(tombstone)
+    for gone in records:
+        change.remove(gone)
+    for statement in covered:
+        balances.settle(change, statement.account, statement.currency, statement)
+    removed: list[model.Entry] = [*transactions, *records]
+    asked = {question.id for entry in removed for question in asking.questions_on(entry)}
+    return Dropped(len(transactions), sum(not asking.carriers(index, id) for id in asked))
+
+
+def withdraw(change: Change, file: str, entries: list[Transaction]) -> list[Transaction]:
+    """Take the file's rows off these entries. Returns those that went with them."""
+    transfers, removed = Transfers(change), []
+    for entry in entries:
         left, orphaned = _without_file(entry, file)
         change.replace(left)
         if orphaned:
@@ -33,24 +51,13 @@ def drop(change: Change, file: str) -> Dropped:
             if any(statements.sources(posting.meta) for posting in left.postings):
                 transfers.release(left)  # the other side of a transfer, which its own bank still vouches for
             else:
+                change.remove(left)
                 removed.append(left)
-    for tombstone in index.marked("source", file + " ", prefix=True):
-        cited = [text for text in model.series(tombstone.meta, "source") if not text.startswith(file + " ")]
-        if cited and isinstance(tombstone, Directive):
-            change.replace(tombstone._replace(meta=model.with_series(tombstone.meta, "source", cited)))
-        else:
-            removed.append(tombstone)
-    for gone in (*removed, *index.customs(statements.RECORD, file), record):
-        change.remove(gone)
-    transactions = [entry for entry in removed if isinstance(entry, Transaction)]
-    for link in {link for entry in transactions for link in entry.links if link.startswith("transfer-")}:
-        for twin in index.marked("^", link):
+    for link in {link for entry in removed for link in entry.links if link.startswith("transfer-")}:
+        for twin in change.index.marked("^", link):
             if isinstance(twin, Transaction):
                 transfers.release(twin)
-    for statement in covered:
-        balances.settle(change, statement.account, statement.currency, statement)
-    asked = {question.id for entry in removed for question in asking.questions_on(entry)}
-    return Dropped(len(transactions), sum(not asking.carriers(index, id) for id in asked))
+    return removed
 
 
 def _without_file(entry: Transaction, file: str) -> tuple[Transaction, bool]:

@@ -156,7 +156,8 @@ class _Judge:
         if not candidate.files:
             return self._typed_verdict(row, candidate, days, alike)
         new, files = self.new, candidate.files
-        if days > DRIFT or (periods.is_proved(new) and not all(new.overlaps(f) for f in files if periods.is_proved(f))):
+        whole_days = periods.is_proved(new) or (new.firm_start and new.firm_end)
+        if days > DRIFT or (whole_days and not all(new.overlaps(f) for f in files if periods.is_proved(f))):
             return None
         same_format = all(covered.layout == new.layout for covered in files)
         proved_twice = periods.is_proved(new) and any(map(periods.is_proved, files))

@@ -13,7 +13,7 @@ from oled_bean.books.statements import Covered, Source
 from oled_bean.config import Config
 from oled_bean.importers.statement import Row
 from oled_bean.ingest import balances, dating, matching, periods, strays, unsorted
-from oled_bean.ingest.categorize import Categorizer, Choice
+from oled_bean.ingest.categorize import Categorizer
 from oled_bean.ingest.matching import Candidate
 from oled_bean.ingest.transfers import Transfers
 from oled_bean.store import model
@@ -30,6 +30,7 @@ class Given(NamedTuple):
     meta: Meta = {}  # may hold the `id` and questions
     tags: frozenset[str] = frozenset()
     number: int | None = None  # the row's number in its file
+    links: frozenset[str] = frozenset()
 
 
 class Posted(NamedTuple):
@@ -57,7 +58,7 @@ def post(
     )
     gone = strays.deleted_by_hand(index, covered, rows, {*matches.sure, *matches.doubtful, *matches.settled})
     covered = statements.save(change, covered)
-    writer = _Writer(change, config, covered)
+    writer = Writer(change, config, covered)
     outcomes: list[str] = []
     ids: list[str | None] = []
     sources: list[Source] = []
@@ -95,7 +96,14 @@ def prove(change: Change, covered: Covered) -> None:
     balances.settle(change, covered.account, covered.currency, covered)
 
 
-class _Writer:
+def possible_duplicate(id: str, twin: Transaction) -> asking.Question:
+    prompt = f"is this the same as “{twin.narration}” of {twin.date}, {twin.id}?"
+    return asking.question("possible_duplicate", id, prompt)
+
+
+class Writer:
+    """Turns one statement's rows into claims on postings, and into drafts of new entries."""
+
     def __init__(self, change: Change, config: Config, covered: Covered) -> None:
         self.drafts: list[Transaction] = []
         self._change, self._covered = change, covered
@@ -105,13 +113,15 @@ class _Writer:
         self._transfers = Transfers(change, config.text("userName"))
         self._repeats: Counter[str] = Counter()
 
-    def draft(self, row: Row, source: Source, given: Given, lookalike: Candidate | None) -> str:
+    def draft(self, row: Row, source: Source | None, given: Given, lookalike: Candidate | None) -> str:
         covered = self._covered
         date, number = periods.entry_date(row, covered), money.padded(row.amount, covered.currency)
-        own = Posting(covered.account, number, covered.currency, model.present(source=str(source), ref=row.reference))
+        own = Posting(
+            covered.account, number, covered.currency, model.present(source=source and str(source), ref=row.reference)
+        )
         choice = self._categorizer.choose(row, covered.account, covered.currency)
         if given.others or choice.account in self._statement_accounts:  # only that account's own rows may post there
-            choice = Choice(choice.payee)
+            choice = choice._replace(account=None, by=None)
         id = model.text(given.meta, "id") or self._id(row)
         meta = model.present(
             id=id,
@@ -126,15 +136,13 @@ class _Writer:
         )
         narration, payee = given.narration or row.description, given.payee or choice.payee
         entry = Transaction(
-            date, narration, (own, *others), payee, "*", {**meta, **given.meta}, choice.tags | given.tags
+            date, narration, (own, *others), payee, "*", {**meta, **given.meta}, choice.tags | given.tags, given.links
         )
         if not given.others and not choice.account:
             entry = unsorted.with_question(entry)
         entry = self._transfers.parked(entry)
         if lookalike and isinstance(lookalike.entry, Transaction):
-            twin = lookalike.entry
-            prompt = f"is this the same as “{twin.narration}” of {twin.date}, {twin.id}?"
-            entry = asking.with_question(entry, asking.question("possible_duplicate", id, prompt))
+            entry = asking.with_question(entry, possible_duplicate(id, lookalike.entry))
         for account in model.accounts_of(entry):
             self._chart.open(self._change, account, date)
         self.drafts.append(entry._replace(flag="!") if "question" in entry.meta else entry)

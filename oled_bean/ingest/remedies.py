@@ -44,7 +44,7 @@ def _clear_period(change: Change, record: Entry, *, delete: bool) -> None:
         elif entry and until:
             position = next((at for at, posting in enumerate(entry.postings) if posting.account == account), 0)
             dating.redate(change, entry, position, until + statements.DAY)
-    _rebalance(change, account or "")
+    balances.rebalance(change, account or "")
 
 
 def _fold_into_twin(change: Change, entry: Transaction) -> None:
@@ -64,9 +64,4 @@ def _fold_into_twin(change: Change, entry: Transaction) -> None:
     ]
     if any(not covered.holds(twin.date) for covered in proofs):
         dating.redate(change, twin, positions[0], entry.date)
-    _rebalance(change, own.account)
-
-
-def _rebalance(change: Change, account: str) -> None:
-    for covered in {covered.currency: covered for covered in statements.of_account(change.index, account)}.values():
-        balances.settle(change, account, covered.currency, covered)
+    balances.rebalance(change, own.account)

@@ -3,19 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
 from oled_bean import money, wire
-from oled_bean.books import asking, files, questions
+from oled_bean.books import asking, files, questions, statements
 from oled_bean.books.files import File
 from oled_bean.books.names import Chart
-from oled_bean.books.session import Books
+from oled_bean.books.session import Books, command_line
 from oled_bean.contract.ingest import PostedStatement, RunSummary, UnpostedFile
-from oled_bean.errors import Busy, InputRequired, NotReady, OledError, Usage
+from oled_bean.errors import Busy, InputRequired, Invalid, NotReady, OledError, Usage
 from oled_bean.importers.read import objection, read
 from oled_bean.importers.statement import Hints, Reading, Statement
 from oled_bean.ingest import accounts, holds, intake, periods, posting
+from oled_bean.ingest.manual import workspace
+from oled_bean.ingest.user_importers import Told, UserImporters
 from oled_bean.store import layout
 from oled_bean.store.change import Change
 
@@ -42,6 +45,7 @@ class _Job(NamedTuple):
     content: bytes
     hints: Hints
     reading: Reading
+    told: Sequence[Told] = ()  # by a user's importer, for each statement
 
 
 def run(books: Books, paths: Sequence[str | Path], options: Options) -> Outcome:
@@ -69,6 +73,7 @@ class _Batch:
         self.errors: list[OledError] = []
         self.holders: list[str] = []
         self.counts: Counter[str] = Counter()
+        self.importers = UserImporters(books)
         self.progress = options.on_progress or (lambda done, total: None)
 
     def read(self, path: Path, *, named: bool) -> list[_Job]:
@@ -80,9 +85,9 @@ class _Batch:
                 known = files.get(index, file.id)
             if known and (known.status == "ingested" or (known.status == "failed" and not named)):
                 return self._unchanged(path, known) if named else []
-            hints = self.options.hints
+            hints, imported = self.options.hints, self.importers.read(path)
             try:
-                reading = read(content, path.name, hints)
+                reading = imported.reading if imported else read(content, path.name, hints)
             except InputRequired as error:
                 ask = self.options.ask_password
                 if (error.details or {}).get("ask") != "password" or not ask or not (password := ask(path.name)):
@@ -93,7 +98,16 @@ class _Batch:
             self._hold(path, file, error)
             return []
         self.holders += reading.holder
-        return [_Job(path, known._replace(path=file.path) if known else file, content, hints, reading)]
+        return [
+            _Job(
+                path,
+                known._replace(path=file.path) if known else file,
+                content,
+                hints,
+                reading,
+                imported.told if imported else (),
+            )
+        ]
 
     def post_all(self, jobs: list[_Job]) -> Iterator[None]:
         """A file that lacks evidence is tried again as long as others bring some."""
@@ -144,8 +158,17 @@ class _Batch:
             if known and known.status == "ingested":  # a copy earlier in the batch, or another process
                 self._unchanged(job.path, known)
                 return
+            if statements.of_file(change.index, job.file.id):
+                done, drop = (
+                    command_line(books.config, *words, job.file.id) for words in (("ingest", "done"), ("files", "drop"))
+                )
+                raise Invalid(
+                    "it has rows from `ingest commit` already",
+                    f"finish with `{done}`, or start again with `{drop} --yes`",
+                )
             change.reasons.add("statement")
-            rows = [self._post_statement(change, job, reading, statement) for statement in reading.statements]
+            told = zip(reading.statements, job.told or repeat(Told()), strict=False)
+            rows = [self._post_statement(change, job, reading, *pair) for pair in told]
             intake.remember(change, reading.layout, options.hints)
             for record in asking.standalone_of(change.index, job.file.id):
                 change.remove(record)
@@ -156,14 +179,19 @@ class _Batch:
         self.rows += rows
         self.counts["posted"] += 1
         if not books.store.dry_run:
+            workspace.clear(books.config, job.file.id)
             intake.learn(books, reading, rows[0]["currency"])
 
-    def _post_statement(self, change: Change, job: _Job, reading: Reading, statement: Statement) -> PostedStatement:
+    def _post_statement(
+        self, change: Change, job: _Job, reading: Reading, statement: Statement, told: Told
+    ) -> PostedStatement:
         config = self.books.config
-        wishes = accounts.Wishes(self.options.account, self.options.currency, config.text("displayCurrency") or None)
+        wishes = accounts.Wishes(
+            told.account or self.options.account, self.options.currency, config.text("displayCurrency") or None
+        )
         account, currency = accounts.place(change, statement, reading.layout, wishes)
         draft = periods.drafted(statement, job.file.id, account, currency, reading.layout, is_page=reading.is_page)
-        posted = posting.post(change, config, draft, [row for row in statement.rows if row.amount])
+        posted = posting.post(change, config, draft, [row for row in statement.rows if row.amount], told.given)
         covered, outcomes = posted.covered, Counter(posted.outcomes)
         is_debt = account.startswith(change.index.roots.liabilities + ":")
         row: PostedStatement = {

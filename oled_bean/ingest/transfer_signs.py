@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from oled_bean import money
 from oled_bean.books.names import Chart
 from oled_bean.ingest import wording
 from oled_bean.store import model
@@ -38,11 +39,16 @@ def _list(name: str) -> tuple[frozenset[str], tuple[str, ...]]:
     return frozenset(folded), tuple(entry for entry in folded if " " in entry or entry > "\u0e00" or len(entry) > 9)
 
 
-def _has(name: str, text: str) -> bool:
+def has(name: str, text: str) -> bool:
+    """Whether the text has a word from that list of `transfer_words.toml`."""
     whole, anywhere = _list(name)
     words = wording.words(text)
     joined = " ".join(words)
     return not whole.isdisjoint(words) or any(entry in joined for entry in anywhere)
+
+
+def reads_as_transfer(text: str) -> bool:
+    return has("transfer", text) or has("exchange", text) or (has("direction", text) and has("account", text))
 
 
 class Signs:
@@ -57,10 +63,10 @@ class Signs:
         """Whether a row with no twin yet is surely no income or spending. Any other "transfer" may be the rent."""
         if self._is_card(side.account):
             return self._pays_card(side)
-        if side.amount.number < 0 and _has("card", side.text) and _has("payment", side.text):
+        if side.amount.number < 0 and has("card", side.text) and has("payment", side.text):
             return True
         return any(self._mention(side, other) == NUMBERS_IT for other in self._tails if other != side.account) or (
-            self._is_transfer(side.text)
+            reads_as_transfer(side.text)
             and not self._strangers(side.text, "")
             and any(self._mention(side, other) for other in self._tails if other != side.account)
         )
@@ -68,12 +74,12 @@ class Signs:
     def may_pair(self, side: Side) -> bool:
         """A quick no for most rows. A card's purchase is never the start of a transfer."""
         if self._is_card(side.account):
-            return self._pays_card(side) or self._is_transfer(side.text)
+            return self._pays_card(side) or reads_as_transfer(side.text)
         return True
 
     def may_convert(self, side: Side) -> bool:
         """Whether the row is worth comparing with those of other currencies, where no amount picks out its twin."""
-        return self._is_transfer(side.text) or self.waits(side)
+        return reads_as_transfer(side.text) or self.waits(side)
 
     def strength(self, one: Side, other: Side) -> int:
         levels = sorted((self._level(one, other), self._level(other, one)))
@@ -98,18 +104,18 @@ class Signs:
             return PLAIN
         if mention := self._mention(side, other.account):
             return mention
-        if self._pays_card(other) and _has("payment", side.text):
+        if self._pays_card(other) and has("payment", side.text):
             # "CARD PAYMENT TO" is how some banks word a debit card's purchase.
             words = wording.words(side.text)
-            bills = _has("card", side.text) or ("card" in words[1:] and "to" not in words) or "autopay" in words
+            bills = has("card", side.text) or ("card" in words[1:] and "to" not in words) or "autopay" in words
             return PLAIN if bills or not self._strangers(side.text, other.text) else THIRD_PARTY
-        if self._is_transfer(side.text):
+        if reads_as_transfer(side.text):
             return THIRD_PARTY if self._strangers(side.text, other.text) else PLAIN
-        return THIRD_PARTY if _shares_name(side.text, other.text) and self._is_transfer(other.text) else NOTHING
+        return THIRD_PARTY if _shares_name(side.text, other.text) and reads_as_transfer(other.text) else NOTHING
 
     def _mention(self, side: Side, account: str) -> int:
         """Whether the row names that account. A shop's number may equal an account's, so it must read as a transfer."""
-        moves = self._is_transfer(side.text) or (self._is_card(account) and _has("payment", side.text))
+        moves = reads_as_transfer(side.text) or (self._is_card(account) and has("payment", side.text))
         numbers = re.findall(r"\d{3,}", side.text)
         by_number = any(number.endswith(tail) for tail in self._tails.get(account, ()) for number in numbers)
         by_name = not (self._names.get(account, set()) - self._names.get(side.account, set())).isdisjoint(
@@ -127,16 +133,13 @@ class Signs:
         return self._chart.type_of(account) == "liability"
 
     def _pays_card(self, side: Side) -> bool:
-        if side.amount.number < 0 or not self._is_card(side.account) or _has("refund", side.text):
+        if side.amount.number < 0 or not self._is_card(side.account) or has("refund", side.text):
             return False
-        return _has("payment", side.text) or self._is_transfer(side.text) or "direct debit" in side.text.casefold()
-
-    def _is_transfer(self, text: str) -> bool:
-        return _has("transfer", text) or _has("exchange", text) or (_has("direction", text) and _has("account", text))
+        return has("payment", side.text) or reads_as_transfer(side.text) or "direct debit" in side.text.casefold()
 
     def _strangers(self, text: str, twin: str) -> set[str]:
         """Words that may name somebody else."""
-        known = self._holder.union(wording.words(twin), *self._names.values(), map(str.casefold, _data()["per_dollar"]))
+        known = self._holder.union(wording.words(twin), *self._names.values(), map(str.casefold, money.PER_DOLLAR))
         named = wording.words(re.sub(r"\S*\d\S*", " ", text))
         return {word for word in named if len(word) > 1 and word not in known and not _is_common(word)}
 
@@ -158,7 +161,7 @@ class Signs:
 @cache
 def _is_common(word: str) -> bool:
     return word == "card" or any(
-        _has(name, word) for name in ("transfer", "account", "direction", "filler", "exchange", "payment")
+        has(name, word) for name in ("transfer", "account", "direction", "filler", "exchange", "payment")
     )
 
 
@@ -167,7 +170,7 @@ def _shares_name(one: str, other: str) -> bool:
 
 
 def _speaks_of_exchange(side: Side, other: Side) -> bool:
-    return _has("exchange", side.text) or other.amount.currency.casefold() in wording.words(side.text)
+    return has("exchange", side.text) or other.amount.currency.casefold() in wording.words(side.text)
 
 
 def _quotes(side: Side, other: Side) -> bool:
@@ -182,7 +185,7 @@ def _quotes(side: Side, other: Side) -> bool:
 
 
 def _is_plausible_rate(one: Amount, other: Amount) -> bool:
-    rates = _data()["per_dollar"]
+    rates = money.PER_DOLLAR
     if one.currency not in rates or other.currency not in rates:
         return True
     dollars = [abs(amount.number) / Decimal(str(rates[amount.currency])) for amount in (one, other)]

@@ -39,7 +39,7 @@ class Transfers:
 
     def parked(self, draft: Transaction) -> Transaction:
         """A new entry, waiting in transit if it is surely one side of a transfer."""
-        return self._waiting(draft) if self._is_free(draft) and self._signs.waits(_side(draft)) else draft
+        return self.waiting(draft) if self.is_free(draft) and self._signs.waits(_side(draft)) else draft
 
     def pair(self, entries: Sequence[Transaction]) -> int:
         """Join new entries of one account to their twins, or ask where the evidence falls short."""
@@ -111,7 +111,7 @@ class Transfers:
                     self._change.replace(asking.without_questions(carrier, asked.id))
 
     def _pairs(self, entries: Sequence[Transaction]) -> Iterator[_Pair]:
-        free = [entry for entry in entries if self._is_free(entry) and self._signs.may_pair(_side(entry))]
+        free = [entry for entry in entries if self.is_free(entry) and self._signs.may_pair(_side(entry))]
         if not free:
             return
         first, last = min(entry.date for entry in free), max(entry.date for entry in free)
@@ -124,7 +124,7 @@ class Transfers:
             for key, currency, number in self._index.sql(query, account, *window):
                 amount = Decimal(number) if currency == own.currency else None
                 old = self._index.entry(key) if amount is None or amount in wanted else None
-                if isinstance(old, Transaction) and old.postings[0].account == account and self._is_free(old):
+                if isinstance(old, Transaction) and old.postings[0].account == account and self.is_free(old):
                     side = _side(old)
                     if self._signs.may_pair(side) and (amount is not None or self._signs.may_convert(side)):
                         by_amount.setdefault(amount, []).append(old)
@@ -142,7 +142,7 @@ class Transfers:
                         rank = (converted + 2 * (strength < SURE), -strength * 100 + abs(days) * 2 + (days < 0))
                         yield _Pair(rank, strength, new, old)
 
-    def _is_free(self, entry: Transaction) -> bool:
+    def is_free(self, entry: Transaction) -> bool:
         """A statement's row that nobody has said anything about, and that has no twin yet."""
         if len(entry.postings) != 2 or "source" not in entry.postings[0].meta or "source" in entry.postings[1].meta:
             return False
@@ -151,7 +151,7 @@ class Transfers:
             return not any(link.startswith("transfer-") for link in entry.links)
         return other in self._unknown or entry.meta.get("by") in _GUESSES
 
-    def _waiting(self, entry: Transaction) -> Transaction:
+    def waiting(self, entry: Transaction) -> Transaction:
         own = entry.postings[0]
         towards = "go to" if own.number < 0 else "come from"
         prompt = f"which account did {abs(own.number)} {own.currency} {towards}? It closes when that statement is in"

@@ -16,7 +16,7 @@ from beancount.core import account, amount, data, position
 from beancount.ops import validation
 from beancount.parser import booking, parser
 
-from oled_bean.store import blocks
+from oled_bean.store import blocks, vetting
 from oled_bean.store.model import (
     AccountValue,
     Amount,
@@ -73,6 +73,7 @@ def combine(files: Sequence[Loaded]) -> Loaded:
 
 def run_plugins(booked: Loaded) -> Loaded:
     """The ledger's plugins, then Beancount's own: documents, pads and balance assertions."""
+    vetting.check(booked.options)
     saved = list(sys.path)
     sys.path[:0] = booked.options["pythonpath"]
     try:

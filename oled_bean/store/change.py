@@ -2,9 +2,9 @@
 
 import contextlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from oled_bean.errors import Invalid
 from oled_bean.store import beans, fill, landing, model, sources, sync, validate
@@ -13,6 +13,9 @@ from oled_bean.store.git import CHANGE_TRAILER, UNDO_TRAILER
 from oled_bean.store.index import Index
 from oled_bean.store.model import Directive, Edit, Entry, Transaction
 from oled_bean.store.sources import Overlay
+
+if TYPE_CHECKING:
+    from oled_bean.store.store import Store
 
 E = TypeVar("E", Transaction, Directive)
 
@@ -27,6 +30,9 @@ class Change:
         self.undoable = True  # False makes `oled undo` pass over it
         self.undoes: str | None = None  # the commit that it reverts
         self.reasons: set[str] = set()  # what the guards should know, such as "statement"
+        self.dry_run = False
+        self.landed = False
+        self.sequels: list[Callable[[Store], object]] = []  # run once the change has landed or been refused
         self._earlier = earlier  # a dry run's earlier changes
         self._overlay: Overlay = dict(earlier)
         self._read: dict[str, bytes | None] = {}

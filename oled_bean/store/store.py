@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from oled_bean.config import INDEX_NAME
 from oled_bean.errors import IndexDiscarded, NotReady
-from oled_bean.store import database, layout, sources
+from oled_bean.store import database, layout, sources, vetting
 from oled_bean.store.index import Index
 from oled_bean.store.model import Problem
 
@@ -24,7 +24,13 @@ class Store:
     """With `dry_run`, changes are validated and see each other, but end up in `previews` instead of on disk."""
 
     def __init__(
-        self, main: Path, index_path: Path, guard: Callable[[Change], None] | None = None, *, dry_run: bool = False
+        self,
+        main: Path,
+        index_path: Path,
+        guard: Callable[[Change], None] | None = None,
+        *,
+        dry_run: bool = False,
+        vet: vetting.Vet | None = None,
     ) -> None:
         self.main = main
         self.folder = main.parent
@@ -33,6 +39,7 @@ class Store:
         self.warnings: list[str] = []
         self._index_path = index_path
         self._guard = guard
+        self._vet = vet
         self._opened: Index | None = None
         self._change: Change | None = None
         self._dry_lock = contextlib.ExitStack()
@@ -68,10 +75,11 @@ class Store:
                 with self._change.attempt():
                     yield self._change
                 return
-            with self._writing() as index:
+            with self._then() as sequels, self._writing() as index:
                 _refuse_newer_format(index)
                 earlier = {path: new for path, (_, new) in self.previews.items()}
                 change = self._change = Change(index, self.main, message, earlier)
+                change.dry_run, change.sequels = self.dry_run, sequels
                 try:
                     yield change
                     files = change.finish()
@@ -83,6 +91,7 @@ class Store:
                     self.previews |= {path: (self.previews.get(path, pair)[0], pair[1]) for path, pair in files.items()}
                 elif files and (warning := change.land(files)):
                     self.warnings.append(warning)
+                change.landed = not self.dry_run
 
     def check(self) -> list[Problem]:
         """Beancount's verdict on the whole ledger."""
@@ -118,6 +127,16 @@ class Store:
             self._opened.db.close()
         self._opened = None
         self._dry_lock.close()
+
+    @contextlib.contextmanager
+    def _then(self) -> Iterator[list[Callable[[Store], object]]]:
+        """What must follow a change whether it lands or not, such as queueing the decision that it lacked."""
+        sequels: list[Callable[[Store], object]] = []
+        try:
+            yield sequels
+        finally:
+            for sequel in sequels:
+                sequel(self)
 
     def _snapshot(self) -> Index:
         """An open read transaction on an index that matches the files."""
@@ -231,9 +250,10 @@ class Store:
 
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:
-        """Faults of the disk, as errors that say what to do."""
+        """Faults of the disk, as errors that say what to do. Every entry point passes here, so it also vets plugins."""
         try:
-            yield
+            with vetting.by(self._vet):
+                yield
         except sqlite3.DatabaseError as error:
             if database.is_damage(error):
                 self._discard(error)

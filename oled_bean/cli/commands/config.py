@@ -15,6 +15,11 @@ _SETTINGS = {
     "--ocr-base-url": ("ocrBaseUrl", "URL", "an OpenAI-compatible endpoint that reads scans"),
     "--ocr-model": ("ocrModel", "ID", "its model, or part of that model's id"),
     "--ocr-api-key": ("ocrApiKey", "KEY", 'its key; "" clears it'),
+    "--importers": (
+        "importers",
+        "FILE",
+        'Python files with a CONFIG list of beangulp importers, parted as in PATH; "" clears',
+    ),
     "--llm-base-url": ("llmBaseUrl", "URL", "an OpenAI-compatible endpoint for the bookkeeper"),
     "--llm-model": ("llmModel", "ID", "its model"),
     "--llm-api-key": ("llmApiKey", "KEY", 'its key; "" clears it'),

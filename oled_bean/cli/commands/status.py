@@ -27,6 +27,12 @@ def _draw(out: Output, report: StatusReport) -> None:
     out.say(
         f"Questions  {questions['open']:,} open" + f", {questions['deferred']} deferred" * bool(questions["deferred"])
     )
+    if budget := report["budget"]:
+        out.say(f"Cap        {budget['spent']:,f} of {budget['cap']:,f} {budget['currency']} spent")
+        if budget["overrun"]:
+            out.say(f"           over the cap by {budget['overrun']:,f} {budget['currency']}", "red")
+    if report["pending_decisions"]:
+        out.say(f"Decisions  {report['pending_decisions']} waiting: oled gate decisions", "yellow")
     if worth["net_worth"]:
         rows = [
             {"currency": code, "assets": worth["assets"].get(code), "debts": worth["liabilities"].get(code), "net": net}
