@@ -1,0 +1,1 @@
+"""The formats that banks write for programs: OFX, QIF, MT940 and CAMT."""
