@@ -1,0 +1,248 @@
+"""A block's lines into the records of a table: which column each piece is in, and which row each line belongs to."""
+
+from collections.abc import Sequence
+from statistics import pstdev
+from typing import NamedTuple
+
+from oled_bean.importers import amounts
+from oled_bean.importers.document import Cell, Record, Table
+from oled_bean.importers.pages.blocks import Block, Strip
+from oled_bean.importers.pages.lines import Piece
+from oled_bean.importers.tables import headings
+from oled_bean.importers.vocabulary import LABELS
+
+_MONEY = (*headings.MONEY, "payment", "direction")
+_ENDS = {"total", "closing"}
+
+
+class _Placed(NamedTuple):
+    strip: Strip
+    cells: list[str]
+    dated: bool
+    paid: bool  # it has a figure in a column of money
+    inside: bool  # its words keep to the columns of text
+
+
+def table(block: Block) -> Table | None:
+    layout = _Layout(block)
+    if not layout.money or not layout.dates:
+        return None
+    placed = [layout.place(strip) for strip in block.strips]
+    return Table([cell.text for cell in layout.columns], _records(placed, layout))
+
+
+class _Layout:
+    """The columns of a block, as its dated lines show them."""
+
+    def __init__(self, block: Block) -> None:
+        self.columns = list(block.headings)
+        self.roles = [headings.role(cell.text) for cell in self.columns]
+        self.headed = bool(self.columns)
+        rows = [strip.pieces for strip in block.strips if self._date_of(strip.pieces)]
+        if not self.headed:
+            rows = [row for row in rows if any(piece.kind in ("money", "number") for piece in row[1:])]
+            self._invent(rows)
+        self.dates = {at for at, role in enumerate(self.roles) if role in ("date", "time")} if rows else set()
+        self.edge = _middle([found.cell.right for row in rows if (found := self._date_of(row))])
+        self.money: list[tuple[Cell, int]] = []
+        figures = [piece for row in rows for piece in row if self._is_figure(piece)]
+        for cluster in _clusters([piece.cell for piece in figures if not piece.glued]):
+            self._adopt(cluster)
+        # A column may be used only by lines with no date of their own, or only by amounts that touch their text.
+        rest = [
+            p.cell for strip in block.strips for p in strip.pieces if p.kind == "money" and self._money_at(p) is None
+        ]
+        for cell in rest if self.headed else ():
+            at = self._heading_of([cell])
+            if self.roles[at] in _MONEY and (self.columns[at].overlap(cell) > 0 or at not in dict(self.money).values()):
+                self.money.append((cell, at))
+                self.money = list({cell[1:]: (cell, at) for cell, at in self.money}.values())
+
+    def place(self, strip: Strip) -> _Placed:
+        cells = [""] * len(self.columns)
+        dated = paid = False
+        inside = True
+        for piece in strip.pieces:
+            at = self._money_at(piece)
+            if at is not None and not cells[at]:
+                paid = True
+            elif piece.kind == "date" and (at := self._date_at(piece, cells)) is not None:
+                dated = True
+            else:
+                at = self._text_at(piece.cell)
+                crosses = any(piece.cell.overlap(zone) > 0 for zone, _ in self.money)
+                inside &= not (
+                    piece.cell.left < self.edge - 2 < piece.cell.right - 12 and self.edge < self._text_left()
+                )
+                inside &= not (crosses and len(piece.cell.text) > 12 and piece.cell.left > self._text_left() + 60)
+            if at is not None:
+                cells[at] = f"{cells[at]} {piece.cell.text}".strip()
+        return _Placed(strip, cells, dated, paid, inside)
+
+    def _date_of(self, pieces: Sequence[Piece]) -> Piece | None:
+        if not self.headed:
+            return next((piece for piece in pieces[:2] if piece.kind == "date"), None)
+        return next(
+            (p for p in pieces if p.kind == "date" and self._date_at(p, [""] * len(self.roles)) is not None), None
+        )
+
+    def _date_at(self, piece: Piece, cells: Sequence[str]) -> int | None:
+        free = [at for at, role in enumerate(self.roles) if role in ("date", "time") and not cells[at]]
+        best = max(free, key=lambda at: self.columns[at].overlap(piece.cell), default=None)
+        if best is None:
+            return None
+        fit = self.columns[best].overlap(piece.cell)
+        rivals = (
+            cell.overlap(piece.cell) for at, cell in enumerate(self.columns) if self.roles[at] not in ("date", "time")
+        )
+        return best if fit > -25 and (fit > 0 or fit >= max(rivals, default=fit)) else None
+
+    def _is_figure(self, piece: Piece) -> bool:
+        if piece.kind == "number":
+            return len(piece.cell.text) < 10 and self.headed and self.roles[self._heading_of([piece.cell])] in _MONEY
+        return piece.kind == "money"
+
+    def _adopt(self, cluster: Sequence[Cell]) -> None:
+        at = self._heading_of(cluster)
+        if self.roles[at] == "date" or (self.roles[at] in ("description", "party") and at + 1 < len(self.roles)):
+            # Figures in a description are only text, unless no heading stands over the column that they form.
+            following = self.roles[at + 1 : at + 2]
+            if not (following and following[0] in _MONEY and self.columns[at + 1].left - cluster[0].right < 12):
+                return
+            at += 1
+        zone = Cell("", _middle([cell.left for cell in cluster]), _middle([cell.right for cell in cluster]))
+        self.money.append((zone, at))
+
+    def _heading_of(self, cluster: Sequence[Cell]) -> int:
+        zone = Cell("", min(cell.left for cell in cluster), max(cell.right for cell in cluster))
+        best = max(range(len(self.columns)), key=lambda at: self.columns[at].overlap(zone))
+        if self.columns[best].overlap(zone) > 0:
+            return best
+        # Figures set flush right lie beyond a heading that is set flush left.
+        flush_left = pstdev(cell.left for cell in cluster) + 0.5 < pstdev(cell.right for cell in cluster)
+        before = [at for at, cell in enumerate(self.columns) if cell.left <= zone.left]
+        return before[-1] if before and not flush_left and self.roles[before[-1]] in _MONEY else best
+
+    def _money_at(self, piece: Piece) -> int | None:
+        if piece.kind not in ("money", "number") or not self.money:
+            return None
+        zone, at = max(self.money, key=lambda item: item[0].overlap(piece.cell))
+        if piece.kind == "number" and (self.headed and self.roles[at] not in _MONEY or len(piece.cell.text) > 9):
+            return None
+        return (
+            at
+            if zone.overlap(piece.cell) > 0 and (not piece.glued or abs(zone.right - piece.cell.right) < 14)
+            else None
+        )
+
+    def _text_at(self, cell: Cell) -> int | None:
+        taken = {at for _, at in self.money}
+        free = [at for at, role in enumerate(self.roles) if at not in taken and role not in (*_MONEY[:-1], "date")]
+        if amounts.is_blank(cell.text) and not any(self.columns[at].overlap(cell) > 0 for at in free):
+            return None
+        before = [at for at in free if self.columns[at].left <= cell.left + 4]
+        best = max(
+            free,
+            key=lambda at: self.columns[at].overlap(cell._replace(right=min(cell.right, cell.left + 40))),
+            default=None,
+        )
+        if best is None or cell.right <= self.edge + 2 and self.edge < self._text_left() and cell.text[0].isdigit():
+            return None  # a time or a year under the date
+        if self.columns[best].overlap(cell) > 0 or not before:
+            return best
+        return before[-1] if self.roles[before[-1]] in ("description", "party", "") else best
+
+    def _text_left(self) -> float:
+        texts = (
+            cell.left for cell, role in zip(self.columns, self.roles, strict=True) if role in ("description", "party")
+        )
+        return next(texts, self.edge + 1)
+
+    def _invent(self, rows: Sequence[Sequence[Piece]]) -> None:
+        """With no header: a column for each stack of dates or of figures, and one for the words between."""
+        stamps = _clusters([piece.cell for row in rows for piece in row[:3] if piece.kind == "date"])
+        figures = [piece.cell for row in rows for piece in row if piece.kind == "money" and not piece.glued]
+        figures = figures or [row[-1].cell for row in rows if row[-1].kind in ("money", "number")]
+        zones = [(_span(stack), "date") for stack in stamps] + [(_span(stack), "") for stack in _clusters(figures)]
+        if zones:
+            left = _span(max(stamps, key=len)).right + 1
+            zones.append((Cell("", left, left + 1), "description"))
+        zones.sort(key=lambda zone: zone[0].left)
+        self.columns, self.roles = [zone for zone, _ in zones], [role for _, role in zones]
+
+
+def _middle(values: Sequence[float]) -> float:
+    return sorted(values)[len(values) // 2] if values else 0
+
+
+def _span(cells: Sequence[Cell]) -> Cell:
+    return Cell("", min(cell.left for cell in cells), max(cell.right for cell in cells))
+
+
+def _clusters(cells: Sequence[Cell]) -> list[list[Cell]]:
+    """Cells that stand over one another. However a column is aligned, its shortest cell overlaps all the others."""
+    stacks: list[list[Cell]] = []
+    for cell in sorted(cells, key=lambda cell: cell.right - cell.left):
+        stack = max(stacks, key=lambda stack: stack[0].overlap(cell), default=None)
+        if stack and stack[0].overlap(cell) > 0:
+            stack.append(cell)
+        else:
+            stacks.append([cell])
+    return stacks
+
+
+def _records(placed: Sequence[_Placed], layout: _Layout) -> list[Record]:
+    """A record is a line with money, and the lines of words that belong to it."""
+    money = {at for _, at in layout.money}
+    # Where a date's own line has no amount, descriptions run down to their amounts; otherwise they hang below them.
+    leading = 4 * sum(line.dated and not line.paid for line in placed) > sum(line.dated for line in placed)
+    records: list[Record] = []
+    waiting: list[_Placed] = []  # lines that belong to the next amount
+    last: _Placed | None = None  # the latest line of the latest record
+    adrift = True
+    for position, line in enumerate(placed):
+        says = LABELS(" ".join(piece.cell.text for piece in line.strip.pieces[:2] if piece.kind == "text"))
+        if line.paid:
+            if line.dated and any(other.dated for other in waiting):
+                records += [
+                    Record(other.cells, other.strip.at, other.strip.section) for other in waiting if other.dated
+                ]
+                waiting = []
+            cells = _merged([*(other.cells for other in waiting), line.cells], layout.dates | money)
+            dated = line.dated or any(other.dated for other in waiting)
+            adrift = not dated and (adrift or bool(last and last.strip.section != line.strip.section))
+            records.append(Record(cells, line.strip.at, line.strip.section, adrift or not (dated or line.inside)))
+            adrift |= not dated and bool(says & _ENDS)
+            waiting, last = [], line
+        elif line.dated:
+            waiting = [line, *(other for other in waiting if not other.dated and _gap(other, line) < 1)]
+            if len(line.strip.pieces) == 1 and line.strip.section == (last.strip.section if last else ""):
+                adrift = False
+        elif (
+            line.inside and not says & {"carried", "continued"} and line.strip.pieces[0].cell.text != line.strip.section
+        ):
+            following = placed[position + 1] if position + 1 < len(placed) else None
+            above = _gap(last, line) if last and not waiting else 99
+            below = _gap(line, following) if following else 99
+            ahead = bool(following) and (below < 0.75 * above or (leading and not _ends_a_day(following)))
+            if (waiting and _gap(waiting[-1], line) < 2.2) or (ahead and below < 2.2):
+                waiting.append(line)
+            elif above < 2.2 and records:
+                records[-1] = records[-1]._replace(cells=_merged([records[-1].cells, line.cells], layout.dates | money))
+                last = line
+    return records
+
+
+def _ends_a_day(line: _Placed | None) -> bool:
+    return bool(line and line.dated)
+
+
+def _gap(upper: _Placed, lower: _Placed) -> float:
+    """In lines."""
+    first, second = upper.strip.line, lower.strip.line
+    return (second.middle - first.middle) / first.height if first.page == second.page else 99
+
+
+def _merged(rows: Sequence[Sequence[str]], single: set[int]) -> list[str]:
+    columns = ([text for text in column if text] for column in zip(*rows, strict=True))
+    return [" ".join(texts[:1] if at in single else texts) for at, texts in enumerate(columns)]

@@ -1,0 +1,45 @@
+"""A second opinion on tables with ruled cells, from pdfplumber. It is slow, so it is asked only when words fail."""
+
+import io
+import logging
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from oled_bean.errors import OledError
+from oled_bean.importers import grid
+from oled_bean.importers.grid import Grid
+from oled_bean.importers.pages.lines import Word, lines_of
+from oled_bean.importers.statement import Hints, Reading
+from oled_bean.importers.tables.interpret import interpret
+
+MOST_PAGES = 30
+
+
+def read(content: bytes, pages: Sequence[Sequence[Word]], hints: Hints) -> Reading | None:
+    if len(pages) > MOST_PAGES or not any(pages):
+        return None
+    import pdfplumber
+
+    logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
+    try:
+        with pdfplumber.open(io.BytesIO(content), password=hints.password) as document:
+            grids = [
+                Grid(list(_rows(*pair)), at) for at, pair in enumerate(zip(document.pages, pages, strict=False), 1)
+            ]
+    except Exception:  # pdfminer has no one class for a file that it cannot parse, and the first reading stands
+        return None
+    try:
+        return interpret(grid.document("pdf", grids, hints.columns), hints)
+    except OledError:
+        return None
+
+
+def _rows(page: Any, words: Sequence[Word]) -> Iterator[list[str]]:
+    """Each table's rows, and in their places the lines of text around them."""
+    tables = page.find_tables()
+    placed = [(table.bbox[1], [[cell or "" for cell in row] for row in table.extract()]) for table in tables]
+    for line in lines_of(words, page.page_number):
+        if not any(table.bbox[1] <= line.middle <= table.bbox[3] for table in tables):
+            placed.append((line.middle, [[piece.cell.text for piece in line.pieces]]))
+    for _, rows in sorted(placed, key=lambda item: item[0]):
+        yield from rows
