@@ -8,6 +8,7 @@ from typing import Any
 from beancount.core import data
 from beancount.ops import balance, pad
 
+from oled_bean.plugins.company import journals_and_periods, unbroken_history
 from oled_bean.plugins.violation import Violation, violation
 
 __plugins__ = ("check",)
@@ -18,7 +19,8 @@ _QUESTION = re.compile(r"cn:[0-9a-f]{8,} [a-z_]+: \S.*", re.DOTALL)
 
 
 def check(entries: Entries, options: Options) -> tuple[Entries, list[Violation]]:
-    return entries, [found for rule in (*ENTRY_RULES, exact_assertions) for found in rule(entries, options)]
+    rules = (*ENTRY_RULES, exact_assertions, unbroken_history)
+    return entries, [found for rule in rules for found in rule(entries, options)]
 
 
 def unique_ids(entries: Entries, _: Options) -> Iterator[Violation]:
@@ -57,4 +59,8 @@ def _is_statements(assertion: data.Balance) -> bool:
 
 
 # Rules that can judge a slice of the ledger; `store/context.py` gathers what they need to see.
-ENTRY_RULES: tuple[Callable[[Entries, Options], Iterator[Violation]], ...] = (unique_ids, well_formed_questions)
+ENTRY_RULES: tuple[Callable[[Entries, Options], Iterator[Violation]], ...] = (
+    unique_ids,
+    well_formed_questions,
+    journals_and_periods,
+)
