@@ -10,7 +10,8 @@ _DATE = re.compile(
     r"(?:19|20|25)\d\d([-/. ]?)(?:0[1-9]|1[0-2])\1(?:[0-2]\d|3[01])|[0-3]\d([-/.])[0-3]\d\2(?:19|20|25)\d\d"
 )
 _LABEL = (
-    r"(?i:\b(?:account|acct?|a/c|card|member(?:ship)?|customer|konto(?:nummer)?|compte|cuenta|conta|rekening(?:nummer)?)"
+    r"(?i:\b(?:account|acct?|a/c|card|member(?:ship)?|customer|konto(?:nummer)?"
+    r"|compte|cuenta|conta|rekening(?:nummer)?)"
     r"\b\.?(?: ?(?:number|num|no|nr|n°|#)\.?)?|口座番号|账号|帳號|卡号|계좌번호|เลขที่บัญชี)[ \t]*[:#：]?[ \t]*"
 )
 _SHAPES = {
@@ -23,7 +24,8 @@ _SHAPES = {
     + _END,
     "CARD": _START + r"(?:\d{4}(?P<gap>[ -]?)\d{4}(?P=gap)\d{4}(?P=gap)\d{4}|3\d{3}[ -]?\d{6}[ -]?\d{4,5}"
     r"|\d{4}[ -]?(?:\d\d)?[Xx*•][Xx*• -]{3,12}\d{4})" + _END,
-    "PHONE": r"(?<![\w.,])(?:\+(?!\d+[.,]\d\d(?![.\d]))\d{1,3}(?:[ .-]?\(?\d{1,4}\)?){2,5}|(?:1[ .-])?(?:\(\d{3}\) ?\d{3}[ .-]|\d{3}-\d{3}-|\d{3}\.\d{3}\.)\d{4}"
+    "PHONE": r"(?<![\w.,])(?:\+(?!\d+[.,]\d\d(?![.\d]))\d{1,3}(?:[ .-]?\(?\d{1,4}\)?){2,5}"
+    r"|(?:1[ .-])?(?:\(\d{3}\) ?\d{3}[ .-]|\d{3}-\d{3}-|\d{3}\.\d{3}\.)\d{4}"
     r"|0[689]\d{8}|0\d{1,4}[ -]\d{3,4}[ -]?\d{3,4}|0[1-9](?:[ .]\d\d){4})" + _END,
     "LABELLED": rf"(?P<label>{_LABEL})\d(?:[ -]?\d){{5,22}}{_END}",
     "ACCT": _START + r"(?:\d{8,30}|\d{1,9}(?:-\d{1,12}){1,6}|\d{4}(?: \d{4}){2})" + _END,

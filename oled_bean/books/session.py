@@ -33,7 +33,9 @@ def open_books(config: Config, *, dry_run: bool = False) -> Books:
     def guard(change: Change) -> None:
         """Rules about changes, which no reading of the finished ledger could check. They see every write."""
         from oled_bean.books.budget import guard as budget
+        from oled_bean.books.company import guard as company
 
+        company.check(change)
         budget.check(change, config)  # last, since it pins the new count
 
     def vet(options: Mapping[str, Any]) -> None:

@@ -15,7 +15,7 @@ def diffs(store: Store) -> list[Diff]:
     rows: list[Diff] = []
     for path, versions in sorted(store.previews.items()):
         name = os.path.relpath(path, store.folder).replace(os.sep, "/")
-        if not name.startswith(layout.DOCUMENTS + "/"):
+        if name.partition("/")[0] not in (layout.DOCUMENTS, layout.SPARE_DOCUMENTS):
             old, new = ((content or b"").decode(errors="replace").splitlines() for content in versions)
             lines = difflib.unified_diff(old, new, f"a/{name}", f"b/{name}", lineterm="", n=2)
             rows.append({"type": "diff", "path": name, "diff": "\n".join(lines)})

@@ -2,6 +2,7 @@
 
 from typing import Literal, NotRequired, TypedDict
 
+from oled_bean.contract.adoption import Adoption
 from oled_bean.contract.budget import BudgetStatus
 from oled_bean.contract.common import ByCurrency
 
@@ -37,6 +38,7 @@ class ConfigReport(TypedDict):
     context_path: str
     problem: NotRequired[str]
     created: NotRequired[Created]
+    adopted: NotRequired[Adoption]
 
 
 class Database(TypedDict):

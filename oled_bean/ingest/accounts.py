@@ -18,7 +18,7 @@ from oled_bean.store.index import Index
 from oled_bean.store.model import Directive
 
 _NEAR = datetime.timedelta(3)
-_OVERLAP_SHARE = 0.6  # of the rows on days that both have; less is two accounts with habits in common
+_OVERLAP_SHARE = 0.6  # of the amounts on days that both have; less is two accounts with habits in common
 
 
 class Wishes(NamedTuple):
@@ -140,19 +140,19 @@ def _overlaps(index: Index, account: str, statement: Statement, least: int = 1) 
         for row in statement.rows
         if (keys := [key for date, key in there.get(row.amount, ()) if abs(date - row.date) <= _NEAR])
     ]
-    if len(twins) < least:
+    # Counted by amount, since the same coffee on two cards proves nothing however often it recurs.
+    shared = {row.amount for row, _ in twins}
+    if len(shared) < least:
         return False
+    # A file may have only part of its first and last days, so what is unshared there does not count against it.
     dates = [date for found in there.values() for date, _ in found]
-    # The last day that a file has may be only part of that day, so unshared rows at the edges prove nothing.
-    shared = {id(row) for row, _ in twins}
-    unshared = [row for row in statement.rows if id(row) not in shared and min(dates) < row.date < max(dates)]
-    if len(twins) < _OVERLAP_SHARE * (len(twins) + len(unshared)):
+    earliest, latest = min(dates), max(dates)
+    only_here = {row.amount for row in statement.rows if earliest < row.date < latest} - shared
+    only_there = {amount for amount, found in there.items() if any(first < date < last for date, _ in found)} - shared
+    if len(shared) < _OVERLAP_SHARE * (len(shared) + max(len(only_here), len(only_there))):
         return False
-    if len({row.amount for row, _ in twins}) >= 3:
+    if len(shared) >= 3:
         return True
-    inside = sum(first < date < last for date in dates)
-    if len(twins) < _OVERLAP_SHARE * inside:
-        return False
     # One or two amounts agree by chance too often, so the day and the wording must agree as well.
     return any(
         isinstance(entry := index.entry(key), model.Transaction)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from oled_bean import money
 from oled_bean.books import asking, names, statements
+from oled_bean.books.company import hooks
 from oled_bean.books.names import Chart
 from oled_bean.books.statements import DAY, Covered
 from oled_bean.errors import Invalid
@@ -152,7 +153,8 @@ def _write_balancing(change: Change, account: str, currency: str, spans: list[_S
     chart = Chart(index) if wanted else None
     for date, number, since in wanted:
         assert chart
-        entry = _balancing(chart, Posting(account, money.padded(number, currency), currency), date, since)
+        own = Posting(account, money.padded(number, currency), currency, hooks.posting_meta(change, account))
+        entry = _balancing(chart, own, date, since)
         for name in model.accounts_of(entry):
             chart.open(change, name, date)
         change.add(entry)
@@ -181,7 +183,7 @@ def _beginning(
 def _balancing(chart: Chart, own: Posting, date: datetime.date, since: datetime.date | None) -> Transaction:
     kind, other = ("gap", names.GAP) if since else ("opening", names.OPENING)
     meta = {"id": dating.derived_id(kind, own.account, own.currency, date), "balancing": AccountValue(own.account)}
-    postings = (own, Posting(chart.system(other), -own.number, own.currency))
+    postings = (own, own._replace(account=chart.system(other), number=-own.number))
     narration = f"Not on any statement since {since}" if since else "Opening balance"
     entry = Transaction(date, narration, postings, meta=meta, tags=frozenset([kind]))
     if not since:

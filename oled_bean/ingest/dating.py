@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from oled_bean import money
 from oled_bean.books import names
+from oled_bean.books.company import hooks
 from oled_bean.books.names import Chart
 from oled_bean.store import model
 from oled_bean.store.change import Change
@@ -32,6 +33,8 @@ def weight(posting: Posting) -> tuple[Decimal, str]:
 
 def redate(change: Change, entry: Transaction, position: int, date: datetime.date) -> Transaction:
     """Returns the entry that now holds the posting."""
+    if moved := hooks.redate_journal(change, entry, position, date):
+        return moved
     chart = Chart(change.index)
     transit = chart.system(names.TRANSFERS)
     posting = entry.postings[position]

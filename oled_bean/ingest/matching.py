@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from oled_bean.books import statements
+from oled_bean.books.company import hooks
 from oled_bean.books.statements import Covered, Source
 from oled_bean.importers.statement import Row
 from oled_bean.ingest import periods, wording
@@ -71,7 +72,8 @@ def candidates(index: Index, new: Covered, apart: set[int]) -> list[Candidate]:
             dates |= {date for date in [model.day(entry.meta, "posted")] if date}
             reference = model.text(meta, "ref")
             found.append(Candidate(entry, position, amount, frozenset(dates), text, reference, sources, files))
-    return found
+    cancelled = hooks.cancelled([(item.entry, item.position) for item in found if isinstance(item.entry, Transaction)])
+    return [item for item in found if (item.entry.key, item.position) not in cancelled]
 
 
 def match(index: Index, new: Covered, rows: Sequence[Row], found: list[Candidate]) -> Matches:

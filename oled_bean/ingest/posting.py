@@ -1,6 +1,7 @@
 """One statement into the ledger: claim the postings that are there, add the rest, and assert what it proves."""
 
 import datetime
+import functools
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 from oled_bean import money
 from oled_bean.books import asking, names, statements
+from oled_bean.books.company import hooks
 from oled_bean.books.names import Chart
 from oled_bean.books.statements import Covered, Source
 from oled_bean.config import Config
@@ -111,6 +113,8 @@ class Writer:
         self._categorizer = Categorizer(change, config)
         self._statement_accounts = {*statements.accounts(change.index), self._chart.system(names.TRANSFERS)}
         self._transfers = Transfers(change, config.text("userName"))
+        self._branch = hooks.posting_meta(change, covered.account)
+        self._may_guess = functools.cache(self._takes_guesses)
         self._repeats: Counter[str] = Counter()
 
     def draft(self, row: Row, source: Source | None, given: Given, lookalike: Candidate | None) -> str:
@@ -120,7 +124,7 @@ class Writer:
             covered.account, number, covered.currency, model.present(source=source and str(source), ref=row.reference)
         )
         choice = self._categorizer.choose(row, covered.account, covered.currency)
-        if given.others or choice.account in self._statement_accounts:  # only that account's own rows may post there
+        if given.others or (choice.account and not self._may_guess(choice.account)):
             choice = choice._replace(account=None, by=None)
         id = model.text(given.meta, "id") or self._id(row)
         meta = model.present(
@@ -141,6 +145,8 @@ class Writer:
         if not given.others and not choice.account:
             entry = unsorted.with_question(entry)
         entry = self._transfers.parked(entry)
+        if self._branch:
+            entry = entry._replace(postings=tuple(p._replace(meta={**self._branch, **p.meta}) for p in entry.postings))
         if lookalike and isinstance(lookalike.entry, Transaction):
             entry = asking.with_question(entry, possible_duplicate(id, lookalike.entry))
         for account in model.accounts_of(entry):
@@ -175,6 +181,10 @@ class Writer:
         else:
             own = Posting(self._covered.account, row.amount, self._covered.currency, {"source": str(source)})
             self._change.add_all(statements.tombstones(Transaction(row.date, row.description, (own,))))
+
+    def _takes_guesses(self, account: str) -> bool:
+        """Only an account's own statements post to it, and a company's chart is not ours to add to."""
+        return account not in self._statement_accounts and hooks.takes_rows(self._change.index, account)
 
     def _latest(self, candidate: Candidate) -> tuple[Transaction, int]:
         """An entry can hold two of the statement's postings, and so have been claimed once already."""

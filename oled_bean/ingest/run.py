@@ -247,7 +247,7 @@ def file_away(change: Change, account: str, date: str, name: str, content: bytes
     """Copy the original to where Beancount and Fava look for an account's documents."""
     stem, suffix = Path(name).stem[:60], Path(name).suffix[:10]
     stem = re.sub(r'[\x00-\x1f<>:"/\\|?*\ud800-\udfff]', "_", stem)
-    folder = Path(layout.DOCUMENTS, *account.split(":"))
+    folder = Path(layout.documents(change.index), *account.split(":"))
     path, copy = folder / f"{date}.{stem}{suffix}", 1
     while change.read(path) not in (None, content):
         copy += 1

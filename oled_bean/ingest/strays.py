@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from oled_bean import money
 from oled_bean.books import asking, statements
+from oled_bean.books.company import hooks
 from oled_bean.books.statements import DAY, Covered
 from oled_bean.errors import InputRequired, Invalid
 from oled_bean.importers.statement import Row
@@ -82,12 +83,14 @@ def _unclaimed(index: Index, proof: Covered) -> list[tuple[Transaction, int]]:
     posted = "SELECT entry FROM postings WHERE account = ? AND currency = ? AND date BETWEEN ? AND ?"
     cited = "SELECT entry FROM marks WHERE name = 'source' AND value > ? AND value < ?"
     parameters = (*proof[1:3], str(proof.start), str(proof.end), proof.file + " ", proof.file + "!")
-    return [
+    found = [
         (entry, position)
         for entry in index.transactions(f"e.key IN ({posted} EXCEPT {cited})", *parameters)
         for position, posting in enumerate(entry.postings)
         if (posting.account, posting.currency) == proof[1:3] and "balancing" not in entry.meta
     ]
+    cancelled = hooks.cancelled(found)
+    return [(entry, position) for entry, position in found if (entry.key, position) not in cancelled]
 
 
 def _rightful_date(

@@ -5,7 +5,7 @@ import os
 import re
 
 from oled_bean.store import render
-from oled_bean.store.index import Roots
+from oled_bean.store.index import Index, Roots
 from oled_bean.store.model import Directive, Entry
 
 FORMAT = 1
@@ -13,6 +13,7 @@ FORMAT_RECORD = "oled-format"
 BEGINNING = datetime.date(1970, 1, 1)  # the date of what has none, so that the order of ingestion leaves no trace
 ACCOUNTS = "accounts.beancount"
 DOCUMENTS = "documents"
+SPARE_DOCUMENTS = "oled-documents"
 STATE = ".oled"  # the lock and the journal of a write in progress
 _DATED = re.compile(r"\d{4}/\d{4}-\d\d\.beancount")
 
@@ -42,6 +43,12 @@ def home(entry: Entry) -> str:
             return _RECORD_FILES[entry.subject]
     month = entry.date.isoformat()[:7]
     return f"{month[:4]}/{month}.beancount"
+
+
+def documents(index: Index) -> str:
+    """Where originals are kept. An adopted ledger may use the usual folder for documents of its own."""
+    named = (stamp.meta.get("documents") for stamp in index.directives("custom", FORMAT_RECORD))
+    return SPARE_DOCUMENTS if SPARE_DOCUMENTS in named else DOCUMENTS
 
 
 def is_dated(name: str) -> bool:

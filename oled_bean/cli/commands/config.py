@@ -35,7 +35,13 @@ def _run(call: Call) -> None:
     config = call.config = configs.load(call.args.path)
     given = {key: value for key, _, _ in _SETTINGS.values() if (value := getattr(call.args, key)) is not None}
     if given or call.args.init:
-        call.out.record(settings.configure(config, given, init=call.args.init))
+        report = settings.configure(config, given, init=call.args.init)
+        if call.out.terminal and "adopted" in report:
+            from oled_bean.cli.adoption import show_adoption
+
+            show_adoption(call.out, report)
+        else:
+            call.out.record(report)
     elif call.args.path and not config.exists:
         raise NotFound(f"there is no config at {config.path}", f"run `{init_command(config)}`")
     else:
