@@ -31,7 +31,7 @@ _FORMS = tuple(
     )
 )
 _START = re.compile(r"(?<![\d.,/])\d|(?<![^\W\d_])[^\W\d_](?=[^\s\d]{0,14}[ /-]?\d)|令和|平成|民國")
-_COMPACT = re.compile(r"(\d{4}) (\d\d) (\d\d)|(\d\d?) (\d\d?) (\d{4})|(\d{8})(?:\d{4}|\d{6}(?:\.\d+)?)?")
+_COMPACT = re.compile(r"(\d{4}) (\d\d) (\d\d)|(\d\d?) (\d\d?) (\d{4})|(\d{8})(?:\d{6}(?:\.\d+)?|\d{4})?")
 _WEEKDAY = re.compile(r"(?:[^\W\d_]{2,9}\.?,? )?")
 _TIME = re.compile(
     r"(?:[ ,T_-]*(?:at |à |um |kl\.? ?|klo |г\.?|r\.?|[上下]午|오[전후] )?(?:\d\d?[:.h時]\d\d(?:[:.]\d\d(?:[.:,]\d+)?)?|\d{6})?"

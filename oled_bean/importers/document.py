@@ -36,6 +36,7 @@ class Record(NamedTuple):
     line: int  # its place in Document.lines
     section: str = ""  # the title that it stands under
     adrift: bool = False  # it has no date, and a total or a title parts it from the last one
+    slipped: bool = False  # it has more cells than the table has columns
 
 
 class Table(NamedTuple):

@@ -1,12 +1,16 @@
 """Finding the tables in a grid of cells: a CSV file, a sheet, or what OCR made of a page."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from oled_bean.importers import amounts, dates, limits
 from oled_bean.importers.document import Cell, Document, Line, Record, Table
-from oled_bean.importers.tables.headings import heads_a_table, is_pinned
+from oled_bean.importers.tables.headings import MONEY, heads_a_table, is_pinned, role
 from oled_bean.importers.vocabulary import HEADINGS
+
+_SPLIT_AMOUNT = re.compile(r"\D*[\d.]*\d\n\d[\d.]{0,5}\D*")
 
 
 class Grid(NamedTuple):
@@ -69,9 +73,44 @@ def _headless(rows: Sequence[list[str]]) -> list[Table]:
 
 
 def _table(headings: Sequence[str], records: Sequence[Record]) -> Table:
+    records = _realigned(headings, records)
     width = max(len(headings), *(len(record.cells) for record in records))
     padded = [record._replace(cells=[*record.cells, *[""] * (width - len(record.cells))]) for record in records]
     return Table([*headings, *[""] * (width - len(headings))], padded)
+
+
+def _realigned(headings: Sequence[str], records: Sequence[Record]) -> list[Record]:
+    """A delimiter inside a description, with no quotes around it, pushes the rest of its row to the right."""
+    rows = [record.cells for record in records[:500] if _is_record(record.cells, True)]
+    widths = Counter(map(len, rows))
+    width = len(headings) or max(widths, key=lambda size: (widths[size], -size), default=0)
+    fitting = [row for row in rows if len(row) <= width]
+    figures = [at for at in range(width) if any(_is_figure(row[at]) for row in fitting if at < len(row))]
+    figures = figures or [at for at, heading in enumerate(headings) if role(heading) in MONEY]
+
+    def mend(record: Record) -> Record:
+        cells, extra = record.cells, len(record.cells) - width
+        if extra <= 0 or not _is_record(cells, True):
+            return record
+        if all(amounts.is_blank(cells[at]) or _is_figure(cells[at]) for at in figures):
+            # "-4,50" or "1,234.00" with no quotes leaves a piece of itself in the next cell.
+            pieces = (
+                f"{cells[at]}\n{cells[at + 1]}"
+                for at in range(len(cells) - 1)
+                if role("".join(headings[at : at + 1])) in MONEY
+            )
+            return record._replace(slipped=any(_SPLIT_AMOUNT.fullmatch(piece) for piece in pieces))
+        for at in range(width):
+            joined = [*cells[:at], ", ".join(cells[at : at + extra + 1]), *cells[at + extra + 1 :]]
+            if _is_words(cells[at : at + extra + 1]) and all(_is_figure(joined[c]) or not joined[c] for c in figures):
+                return record._replace(cells=joined)
+        return record
+
+    return [mend(record) for record in records]
+
+
+def _is_figure(text: str) -> bool:
+    return bool(amounts.parse(text) or dates.parse(text))
 
 
 def _is_words(row: Sequence[str]) -> bool:

@@ -81,3 +81,25 @@ def _upright(word: Any, direction: tuple[float, float]) -> Word:
     if direction == (-1, 0):
         return Word(-right, -bottom, -left, -top, text)
     return Word(left, top, right, bottom, text)
+
+
+def scanned(document: pymupdf.Document, pages: list[list[Word]]) -> list[int]:
+    """Which pages are pictures, with no text but perhaps a scanner's stamp. `pages` are the document's words."""
+    bare = [document[index] for index, found in enumerate(pages) if len(found) < 12]
+    if not any(pages):  # their letters may be drawn as outlines
+        return [page.number for page in bare]
+    covered = (sum(abs(pymupdf.Rect(image["bbox"])) for image in page.get_image_info()) for page in bare)
+    return [page.number for page, area in zip(bare, covered, strict=True) if area > abs(page.rect) / 3]
+
+
+def recognise(rgb: bytes, size: tuple[int, int], dpi: int, languages: str, data_folder: str) -> list[Word]:
+    """The words that Tesseract sees in a picture, line by line. Raises RuntimeError if it cannot start."""
+    pymupdf.TOOLS.mupdf_display_errors(False)
+    pixmap = pymupdf.Pixmap(pymupdf.csRGB, *size, rgb, False)
+    pixmap.set_dpi(dpi, dpi)
+    try:
+        layer = pixmap.pdfocr_tobytes(compress=False, language=languages, tessdata=data_folder)
+    except pymupdf.mupdf.FzErrorBase as error:
+        raise RuntimeError(str(error)) from None
+    with pymupdf.open(stream=layer) as document:
+        return [Word(*word[:5]) for word in document[0].get_text("words")]

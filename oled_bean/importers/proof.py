@@ -45,11 +45,12 @@ def check(
     if first is None:
         return _by_ends(total(moves), openings, closings)
     opening = running = (balances[first] or 0) - total(moves[: first + 1])
+    pinned = opening in openings.certain and opening + total(moves) in closings.certain
     reached = -1
     for at, (move, balance) in enumerate(zip(moves, balances, strict=True)):
         running += move
         if balance is not None:
-            if balance != running:
+            if balance != running and not (pinned and _is_clipped(balance, running)):
                 failure = f"after {name_row(at)} the balance is printed as {_against(balance, running)}"
                 return Verdict("failed", _first(openings), _first(closings), failure, reached)
             reached += 1
@@ -65,6 +66,11 @@ def check(
     if not checks or not (confirmed[1] or balances[-1] is not None):
         return Verdict("none", closing=balances[-1], reached=reached)
     return Verdict("tied", opening, running, None, reached, all(confirmed))
+
+
+def _is_clipped(printed: Decimal, computed: Decimal) -> bool:
+    """A narrow cell cuts off leading digits. That is forgiven only where the opening and closing prove every row."""
+    return abs(printed) >= 100 and f"{abs(computed):f}".endswith(f"{abs(printed):f}") and abs(printed) != abs(computed)
 
 
 def _by_ends(change: Decimal, openings: Printed, closings: Printed) -> Verdict:

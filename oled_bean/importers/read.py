@@ -31,7 +31,7 @@ def objection(reading: Reading) -> OledError | None:
                 "check for a missing page or row, and download it again in full; --accept posts it as read, unproven",
                 {"ask": "failed"},
             )
-    if reading.is_page and any(statement.proof != "tied" for statement in reading.statements):
+    if reading.is_page and not reading.ties:
         return InputRequired(
             "no balance or total on the page confirms the rows",
             "compare the rows with the page; --accept posts them as read, unproven",

@@ -60,7 +60,7 @@ def _sheets(content: bytes) -> Iterator[Grid]:
         workbook = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = []
         for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
             limits.check(sheet.height * sheet.width, limits.CELLS, "cells")
             sheets.append(sheet.to_python(skip_empty_area=False))
     except python_calamine.PasswordError:

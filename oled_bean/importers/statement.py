@@ -75,6 +75,10 @@ class Reading(NamedTuple):
     holder: Sequence[str] = ()  # the holder's name and address lines as printed, for redaction
 
     @property
+    def ties(self) -> bool:
+        return all(statement.proof == "tied" for statement in self.statements)
+
+    @property
     def is_page(self) -> bool:
         """A page can be misread in ways that an export cannot, so it posts only when it ties."""
         return self.format in ("pdf", "scan")

@@ -19,6 +19,7 @@ def _run(call: Call) -> None:
     from oled_bean.importers.rows import statement_row, summary_row, transaction_row
 
     reading = _read(call)
+    call.out.know(reading.holder)
     problem = objection(reading)
     for statement in reading.statements:
         _show(call.out, statement_row(statement), [transaction_row(row, statement) for row in statement.rows])

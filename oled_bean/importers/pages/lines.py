@@ -76,7 +76,7 @@ def _without_leaders(word: Word) -> Iterator[Word]:
         yield word
         return
     width = (word.right - word.left) / len(word.text)
-    for part in re.finditer(r"\S+", _LEADER.sub(lambda found: " " * len(found[0]), word.text)):
+    for part in re.finditer(r"(?:[^\s.]|\.(?=\d))+", _LEADER.sub(lambda found: " " * len(found[0]), word.text)):
         yield word._replace(left=word.left + part.start() * width, right=word.left + part.end() * width, text=part[0])
 
 
@@ -125,6 +125,10 @@ def _pieces(words: Sequence[Word]) -> list[Piece]:
     while words and (length := _date_length(words)):
         front.append(Piece("date", cell_of(words[:length])))
         words = words[length:]
+    if len(words) > 1 and words[1].text.isalpha() and (lead := amounts.parse(words[0].text)) and lead.mark:
+        if not amounts.parse(cell_of(words[:2]).text):
+            front.append(Piece("money", cell_of(words[:1])))
+            words = words[1:]
     while words and (length := _amount_length(words)):
         rest = words[:-length]
         back.insert(0, Piece("money", cell_of(words[-length:]), glued=bool(rest) and not _amount_length(rest)))

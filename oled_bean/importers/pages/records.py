@@ -24,6 +24,8 @@ class _Placed(NamedTuple):
 
 
 def table(block: Block) -> Table | None:
+    if any("goods" in headings.meanings(cell.text) for cell in block.headings):
+        return None  # an invoice, or a list of shares
     layout = _Layout(block)
     if not layout.money or not layout.dates:
         return None
@@ -46,6 +48,8 @@ class _Layout:
         self.edge = _middle([found.cell.right for row in rows if (found := self._date_of(row))])
         self.money: list[tuple[Cell, int]] = []
         figures = [piece for row in rows for piece in row if self._is_figure(piece)]
+        if 5 * sum(piece.kind == "number" for piece in figures) < len(figures):
+            figures = [piece for piece in figures if piece.kind == "money"]
         for cluster in _clusters([piece.cell for piece in figures if not piece.glued]):
             self._adopt(cluster)
         # A column may be used only by lines with no date of their own, or only by amounts that touch their text.
@@ -81,7 +85,8 @@ class _Layout:
 
     def _date_of(self, pieces: Sequence[Piece]) -> Piece | None:
         if not self.headed:
-            return next((piece for piece in pieces[:2] if piece.kind == "date"), None)
+            lead = next((piece for piece in pieces if piece.kind != "number"), None)
+            return lead if lead and lead.kind == "date" else None
         return next(
             (p for p in pieces if p.kind == "date" and self._date_at(p, [""] * len(self.roles)) is not None), None
         )

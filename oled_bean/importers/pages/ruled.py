@@ -1,11 +1,9 @@
 """A second opinion on tables with ruled cells, from pdfplumber. It is slow, so it is asked only when words fail."""
 
 import io
-import logging
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from oled_bean.errors import OledError
 from oled_bean.importers import grid
 from oled_bean.importers.grid import Grid
 from oled_bean.importers.pages.lines import Word, lines_of
@@ -18,6 +16,8 @@ MOST_PAGES = 30
 def read(content: bytes, pages: Sequence[Sequence[Word]], hints: Hints) -> Reading | None:
     if len(pages) > MOST_PAGES or not any(pages):
         return None
+    import logging
+
     import pdfplumber
 
     logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
@@ -28,10 +28,7 @@ def read(content: bytes, pages: Sequence[Sequence[Word]], hints: Hints) -> Readi
             ]
     except Exception:  # pdfminer has no one class for a file that it cannot parse, and the first reading stands
         return None
-    try:
-        return interpret(grid.document("pdf", grids, hints.columns), hints)
-    except OledError:
-        return None
+    return interpret(grid.document("pdf", grids, hints.columns), hints)
 
 
 def _rows(page: Any, words: Sequence[Word]) -> Iterator[list[str]]:

@@ -18,7 +18,7 @@ from oled_bean.importers.tables.figures import Figure
 from oled_bean.importers.tables.identity import Mention, Period
 from oled_bean.importers.tables.solve import Problem, Solution, repeats, solve
 from oled_bean.importers.vocabulary import FLOW
-from oled_bean.money import places
+from oled_bean.money import ZERO, places
 
 _MOST_CONTEXT = 600
 
@@ -113,7 +113,7 @@ def _describe(file: File, part: Part, context: Sequence[int], figures: Sequence[
         "none",
         kind,
         currency,
-        None if currency else sign,
+        None if code else sign,
         country,
         identity.institution(everywhere),
         number,
@@ -160,15 +160,17 @@ def _rows(
     document: Document, solution: Solution, days: Mapping[int, tuple[datetime.date, datetime.date | None]]
 ) -> Iterator[Row]:
     tied = solution.verdict.proof == "tied"
+    running = solution.verdict.opening or ZERO
     for entry, move in zip(solution.entries, solution.moves, strict=True):
         day, posted = days[id(entry)]
+        running += move
         if move:
             yield Row(
                 day,
                 move,
                 entry.description,
                 posted if posted != day else None,
-                entry.balance.held(solution.polarity) + 0 if tied and entry.balance else None,
+                running if tied and entry.balance else None,
                 entry.counterparty,
                 entry.reference,
                 document.lines[entry.line].page,

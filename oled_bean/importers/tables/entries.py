@@ -59,6 +59,9 @@ def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) ->
         at_edge = paged or position < 2 or position >= len(table.records) - 2
         if _is_summary(record, description, dated, at_edge, bool(amount)):
             continue
+        if record.slipped:
+            unread.append(record.line)
+            continue
         if not amount:
             garbled = any(not amounts.is_blank(record.cells[at]) for at in columns.money)
             if dated and not pending and not paged and (garbled or reader.has_stray_money(record)):
@@ -125,7 +128,7 @@ def _is_summary(record: Record, description: str, dated: bool, at_edge: bool, ha
     texts = [description] if description and not at_edge else [description, *record.cells]
     for text in texts:
         says = LABELS.find(text)
-        if says.meanings & BALANCES and "aside" not in says.meanings:
+        if says.meanings & BALANCES and "aside" not in says.meanings and headings.role(text) == "balance":
             spare = says.unknown - len(list(dates.find(text))) * any(map(str.isalpha, text[-12:]))
             if spare <= 0 and (at_edge or not says.meanings & {"opening", "closing"} or "saldo" in text.lower()):
                 return True

@@ -20,13 +20,15 @@ class Figure(NamedTuple):
     label: str
 
 
-def find(lines: Sequence[Line], rows: Container[int], mark: str) -> list[Figure]:
+def find(lines: Sequence[Line], rows: Container[int], mark: str, paged: bool) -> list[Figure]:
     """A label stands before its figure, or above it."""
     found = []
     for at, line in enumerate(lines):
         if at in rows:
             continue
         for beside, amount, cell in _amounts(line, mark):
+            if paged and mark and amount.number and not (amount.mark or amount.unit):
+                continue  # points or a count, where money has decimals
             label = beside
             if not _role(beside) and not (LABELS(beside) & {"aside", "number"}):
                 label = next((text for text in above(lines, at, cell, rows) if _role(text)), "")

@@ -23,7 +23,7 @@ def interpret(document: Document, hints: Hints) -> Reading:
     for rank in range(min(max(map(len, proposals), default=0), _MOST_PROPOSALS)):
         chosen = {at: found[min(rank, len(found) - 1)] for at, found in enumerate(proposals) if found}
         if reading := _read(document, chosen, hints):
-            if all(statement.proof == "tied" for statement in reading.statements):
+            if reading.ties:
                 return reading
             readings.append(reading)
     if not readings:
@@ -51,7 +51,7 @@ def _read(document: Document, chosen: dict[int, Columns], hints: Hints) -> Readi
         chosen,
         hints,
         context,
-        figures.find(lines, rows, mark),
+        figures.find(lines, rows, mark, paged),
         identity.numbers(lines, context),
         identity.periods(lines, context),
         identity.language(headings),
@@ -67,7 +67,9 @@ def _read(document: Document, chosen: dict[int, Columns], hints: Hints) -> Readi
     if unread and not all(result.sealed for result in results):
         doubt = doubts.about_line(lines[unread[0]], "looks like a transaction, but cannot be read", len(unread))
     statements = [result.statement for result in results]
-    return Reading(document.format, statements, _layout(document, chosen), doubt, identity.holder(lines, context))
+    return Reading(
+        document.format, statements, _layout(document, chosen), doubt, identity.holder(lines, range(min(rows)))
+    )
 
 
 def _assemble(file: File, parts: Sequence[accounts.Part]) -> list[Assembled]:
