@@ -1,0 +1,1 @@
+"""Scans and photos, read by local Tesseract or by an OpenAI-compatible endpoint."""
