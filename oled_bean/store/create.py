@@ -9,7 +9,12 @@ from oled_bean.store import landing, layout, lock, render
 from oled_bean.store.git import CHANGE_TRAILER, Git
 from oled_bean.store.model import Directive
 
-PLUGIN_LINE = 'plugin "oled_bean.plugins.rules"\n'
+PLUGIN = "oled_bean.plugins.rules"
+PLUGIN_LINE = f'plugin "{PLUGIN}"\n'
+# `3.00 USD @@ 1000 JPY` is off by 1e-25 once Beancount has divided, and whole numbers get no tolerance. With fewer
+# digits than these, Beancount would also round amounts that are left out to it, and fill in -100.000000 JPY.
+TOLERANCE_LINE = 'option "inferred_tolerance_default" "*:0.0000011111"\n'
+QUERIES = "queries.beancount"
 IGNORED = f"""\
 # Original statements stay on this machine, since repositories get pushed.
 /{layout.DOCUMENTS}/*
@@ -18,10 +23,11 @@ IGNORED = f"""\
 """
 
 
-def format_stamp() -> str:
-    """The format version, and an identity that signatures are bound to."""
-    meta = {"ledger": os.urandom(16).hex()}
-    return render.entry(Directive("custom", layout.BEGINNING, layout.FORMAT_RECORD, (Decimal(layout.FORMAT),), meta))
+def records(documents: str = layout.DOCUMENTS) -> str:
+    """The dated lines of every main file, new or adopted. Signatures are bound to the identity in the first."""
+    meta = {"ledger": os.urandom(16).hex()} | ({} if documents == layout.DOCUMENTS else {"documents": documents})
+    lines = [Directive("custom", layout.BEGINNING, layout.FORMAT_RECORD, (Decimal(layout.FORMAT),), meta)]
+    return "".join(map(render.entry, lines))
 
 
 def create(main: Path, currency: str | None) -> None:
@@ -37,6 +43,7 @@ def create(main: Path, currency: str | None) -> None:
             ".gitignore": IGNORED,
             f"{layout.DOCUMENTS}/.keep": "",
             layout.ACCOUNTS: "; The chart of accounts. Each is opened when it is first used.\n",
+            QUERIES: Path(__file__).with_name("queries.txt").read_text(encoding="utf-8"),
             main.name: _main_text(str(folder), currency),
         }
         files = {
@@ -47,8 +54,7 @@ def create(main: Path, currency: str | None) -> None:
 
 def _main_text(folder: str, currency: str | None) -> str:
     options = {"title": "Ledger", "operating_currency": currency, "documents": layout.DOCUMENTS}
-    # `3.00 USD @@ 1000 JPY` is off by 1e-25 once Beancount has divided, and whole numbers get no tolerance.
-    options["inferred_tolerance_default"] = "*:0.000001"
     lines = "".join(f'option "{name}" "{value}"\n' for name, value in options.items() if value)
-    include = render.quoted(layout.include_pattern(folder, layout.ACCOUNTS))
-    return f"{lines}\n{PLUGIN_LINE}\n{format_stamp()}\ninclude {include}\n"
+    patterns = (layout.include_pattern(folder, name) for name in (layout.ACCOUNTS, QUERIES))
+    includes = "".join(f"include {render.quoted(pattern)}\n" for pattern in patterns)
+    return f"{lines}{TOLERANCE_LINE}\n{PLUGIN_LINE}\n{records()}\n{includes}"

@@ -1,0 +1,1 @@
+"""Beancount's query language, with the same results as `bean-query`."""
