@@ -1,7 +1,9 @@
 """Showing and changing the config, and setting up what it names."""
 
 import hashlib
+import os
 from collections.abc import Mapping
+from pathlib import Path
 
 from oled_bean import config as configs
 from oled_bean import money
@@ -41,30 +43,46 @@ def describe(config: Config) -> ConfigReport:
         "llmBaseUrl": config.text("llmBaseUrl"),
         "llmModel": config.text("llmModel"),
         "llmApiKey": _secret(config.text("llmApiKey")),
+        "importers": config.values.get("importers") or [],
         "config_path": str(config.path),
         "context_path": str(config.context_path),
     }
 
 
 def configure(config: Config, settings: Mapping[str, str], *, init: bool = False) -> ConfigReport:
-    """Save the settings, and create whichever of the config, the ledger and the data folder is missing."""
+    """Save the settings, and create whichever of the config, the ledger and the data folder is missing.
+
+    A ledger that is there already, and that this config has not used before, is adopted.
+    """
     from oled_bean.books.session import open_books
     from oled_bean.store.create import create
 
     if init and config.exists and config.ledger_path.exists() and config.data_dir.exists():
         raise Invalid(f"{config.path} is set up already", "change a setting with its flag, without --init")
-    changes = _cleaned(config, settings)
+    changes: dict[str, object] = {**_cleaned(config, settings)}
+    if "importers" in settings:
+        changes["importers"] = _scripts(settings["importers"])
     planned = Config(config.path, {**config.values, **changes}, exists=True)
     had = (config.exists, planned.ledger_path.exists(), planned.data_dir.exists())
     create(planned.ledger_path, planned.currency)
-    with open_books(planned) as books, books.store.read(partial=True):
-        pass  # a path that cannot serve as the index is refused before it is saved
+    adoption = None
+    with open_books(planned) as books:
+        with books.store.read(partial=True):
+            pass  # a path that cannot serve as the index is refused before it is saved
+        if had[1] and (changes.get("ledgerPath") or not config.exists):
+            from oled_bean.books import adopt
+
+            adoption = adopt.adopt(books)
+            adoption["notes"] += books.store.warnings
+            changes |= {} if planned.currency else adopt.currency_settings(books)
     saved = configs.save(config, changes)
     configs.private_folder(saved.data_dir)
     if not saved.context_path.exists():
         configs.write_private(saved.context_path, _CONTEXT.encode())
     report = describe(saved)
     report["created"] = {"config": not had[0], "db": not had[1], "data_dir": not had[2]}
+    if adoption:
+        report["adopted"] = adoption
     return report
 
 
@@ -84,6 +102,10 @@ def _cleaned(config: Config, settings: Mapping[str, str]) -> dict[str, str]:
     changes = {
         key: str(configs.absolute(value)) if key in _PATHS and value else value for key, value in settings.items()
     }
+    if changes.get("ledgerPath"):
+        from oled_bean.books.adopt import main_file
+
+        changes["ledgerPath"] = str(main_file(Path(changes["ledgerPath"])))
     if "displayCurrency" in changes:
         changes["displayCurrency"] = money.currency_code(changes["displayCurrency"])
     if "displayLocale" in changes:
@@ -95,6 +117,13 @@ def _cleaned(config: Config, settings: Mapping[str, str]) -> dict[str, str]:
         if changes.get(key) and not changes[key].startswith(("http://", "https://")):
             raise Usage(f"{key} must begin with http:// or https://", "for example http://localhost:1234/v1")
     return changes
+
+
+def _scripts(typed: str) -> list[str]:
+    paths = [configs.absolute(path) for path in typed.split(os.pathsep) if path]
+    if missing := next((path for path in paths if not path.is_file()), None):
+        raise Usage(f"there is no file {missing}", "name a Python file with a CONFIG list of beangulp importers")
+    return [str(path) for path in paths]
 
 
 def _locale(typed: str) -> str:
