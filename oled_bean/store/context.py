@@ -1,5 +1,6 @@
 """The entries that must stand beside a change's own for Beancount and our rules to judge it."""
 
+import datetime
 import json
 from collections.abc import Iterator, Sequence
 
@@ -16,9 +17,10 @@ def around(index: Index, edits: Sequence[Edit]) -> list[Entry]:
     found |= {entry.key: entry for entry in _periods(index, edits)}
     transactions = [entry for entry in (*versions, *found.values()) if isinstance(entry, Transaction)]
     relatives = related.relatives(index, transactions)
-    metas = (part.meta for entry in (*transactions, *relatives) for part in (entry, *entry.postings))
-    company = related.company_records(index, (meta.get("counterparty") for meta in metas))
-    found |= {entry.key: entry for entry in (*relatives, *company)}
+    lines = (line for entry in transactions + relatives for line in records.lines_of(entry))
+    company = related.company_records(index, (line.counterparty for line in lines))
+    found |= {entry.key: entry for entry in relatives}
+    found |= {record.key: record for record in company}
     for account in {account for entry in (*versions, *found.values()) for account in model.accounts_of(entry)}:
         found |= {entry.key: entry for kind in ("open", "close") for entry in index.directives(kind, account)}
     return list(found.values())
@@ -66,7 +68,7 @@ def _dependants(index: Index, edits: Sequence[Edit]) -> Iterator[Entry]:
 def _periods(index: Index, edits: Sequence[Edit]) -> Iterator[Entry]:
     """A closed period comes whole if its figures are touched. Otherwise it passes for open, and is not read."""
     known = [(record, related.period_of(record)) for record in index.directives("custom", records.PERIOD)]
-    dates = set()
+    dates: set[datetime.date] = set()
     if any(period.closed for _, period in known):
         from oled_bean.plugins.periods import figures
 
@@ -78,6 +80,7 @@ def _periods(index: Index, edits: Sequence[Edit]) -> Iterator[Entry]:
         if not period.closed:
             yield record
         elif any(map(period.holds, dates)):
-            yield from (record, *related.in_period(index, period))
+            yield record
+            yield from related.in_period(index, period)
         else:
             yield record._replace(meta={**record.meta, "status": "open"})

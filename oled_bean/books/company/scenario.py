@@ -95,7 +95,8 @@ def _document(path: Path) -> object:
         content = file.read(LARGEST_FILE + 1)
     if len(content) > LARGEST_FILE:
         raise Invalid(f"{path} is over {LARGEST_FILE // 10**6} MB", "split it into a folder of smaller files")
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     try:
         if path.suffix.lower() == ".json":

@@ -77,7 +77,7 @@ class _Seeder:
         elif wanted.company and known and known[0].id != wanted.company.id:
             message = f"this ledger holds company {known[0].id}, not {wanted.company.id}; give that its own --config"
             yield Fault("two_companies", message)
-        branches = {item.id for item in (*wanted.branches, *self._index.directives("custom", records.BRANCH))}
+        branches = self._branch_ids()
         if not branches:
             yield Fault("missing_branch", "a company needs at least one branch")
         roots = {code: entry.subject.partition(":")[0] for code, entry in self._by_code.items()}
@@ -110,9 +110,8 @@ class _Seeder:
         meta |= model.present(
             currency=currency or (wanted and wanted.currency) or meta.get("currency") or usual_currency
         )
-        branches = [*self._wanted.branches, *self._index.directives("custom", records.BRANCH)]
         if "default-branch" not in meta or (wanted and self._wanted.branches):
-            meta["default-branch"] = branches[0].id
+            meta["default-branch"] = self._branch_ids()[0]
         if known:
             self._change.replace(known._replace(meta=meta))
         elif wanted:
@@ -156,6 +155,10 @@ class _Seeder:
             if not any(p.id == month.id or (p.start <= month.end and month.start <= p.end) for p in taken):
                 given.append(month)
         return sorted(given, key=lambda period: period.start)
+
+    def _branch_ids(self) -> list[str]:
+        known = [record.id for record in self._index.directives("custom", records.BRANCH)]
+        return [item.id for item in self._wanted.branches] + known
 
     def _free_name(self, item: Item, known: Directive | None) -> str:
         """Two codes can differ in punctuation alone."""
