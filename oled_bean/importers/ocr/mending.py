@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from statistics import median
 
 from oled_bean.importers.pages.lines import Word
 
+_WIDEST_SPACE = 0.7  # of a line's height
 _SPECKS = '|_~=“”‘"«»¦©®§►▶•'
 _FIGURE = re.compile(r"[-+($£€]*[\dO][\dO.,/-]*\)?")
 _AMOUNT_END = re.compile(r"\d[.,]\d\d$")
@@ -12,20 +14,59 @@ _ONE_MARK = re.compile(r"([-+($£€]*\d{1,3}(?:([.,])\d{3})+)\2(\d\d[-)]?)")
 
 
 def mended(words: Iterable[Word]) -> list[Word]:
-    """The words come line by line, each from left to right."""
-    result: list[Word] = []
-    for word in words:
-        if not (text := _word(word.text)):
-            continue
-        word = word._replace(text=text)
-        last = result[-1] if result and _adjoins(result[-1], word) else None
-        if last and re.fullmatch(r"\d [.,]\d\d|[.,] \d\d", f"{last.text[-1]} {text}") and _is_whole(last.text):
-            result[-1] = last._replace(right=word.right, text=last.text + text)  # "20745 .98"
-            continue
-        if last and last.text == "S" and _AMOUNT_END.search(text):
-            result[-1] = last._replace(text="$")
-        result.append(word)
+    """As a text layer would have them: each line at one level and of one height, with even spaces."""
+    legible = [word._replace(text=text) for word in words if (text := _word(word.text))]
+    if not legible:
+        return []
+    usual = median(word.bottom - word.top for word in legible)
+    result = []
+    for line in _lines(legible, usual):
+        level = median(map(_middle, line))
+        space = _WIDEST_SPACE * max(usual, median(word.bottom - word.top for word in line))
+        result += [
+            word._replace(top=level - usual / 2, bottom=level + usual / 2) for word in _spaced(line, space, usual)
+        ]
     return result
+
+
+def _lines(words: list[Word], height: float) -> list[list[Word]]:
+    """Each word follows the line whose last few words are nearest its level, so a line may sag as a photo's do."""
+    lines: list[list[Word]] = []
+    levels: list[float] = []
+    for word in sorted(words):
+        middle = _middle(word)
+        near = [
+            (abs(level - middle), at)
+            for at, level in enumerate(levels)
+            if abs(level - middle) < height / 2 and lines[at][-1].right < word.left + height / 2
+        ]
+        at = min(near)[1] if near else len(lines)
+        if not near:
+            lines.append([])
+            levels.append(middle)
+        lines[at].append(word)
+        levels[at] = median(map(_middle, lines[at][-5:]))
+    return lines
+
+
+def _spaced(line: list[Word], space: float, height: float) -> list[Word]:
+    """Boxes hug the ink, so the space after a 1 looks like the gap between two columns."""
+    result = line[:1]
+    for word in line[1:]:
+        last = result[-1]
+        if word.left - last.right > space:
+            result.append(word)
+        elif re.fullmatch(r"\d [.,]\d\d|[.,] \d\d", f"{last.text[-1]} {word.text}") and _is_whole(last.text):
+            result[-1] = last._replace(right=word.right, text=last.text + word.text)  # "20745 .98"
+        else:
+            if last.text == "S" and _AMOUNT_END.search(word.text):
+                result[-1] = last._replace(text="$")
+            result.append(word._replace(left=min(word.left, last.right + height / 4)))
+    return result
+
+
+def _middle(word: Word) -> float:
+    return (word.top + word.bottom) / 2
 
 
 def _word(text: str) -> str:
@@ -43,8 +84,3 @@ def _word(text: str) -> str:
 
 def _is_whole(text: str) -> bool:
     return bool(re.fullmatch(r"[-+($£€]*(?:\d{3,}|\d{1,3}(?:[.,]\d{3})+)[.,]?|[-+($£€]*\d\d?\.?", text))
-
-
-def _adjoins(one: Word, other: Word) -> bool:
-    height = one.bottom - one.top
-    return abs(one.bottom - other.bottom) < height / 2 and -height < other.left - one.right < 0.6 * height

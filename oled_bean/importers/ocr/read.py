@@ -64,7 +64,7 @@ def read_scan(pages: Sequence[Page], words: Sequence[Sequence[Word]], hints: Hin
         if not readings and len(errors) > 1:
             hint = "photograph the whole page flat and sharp, and check its language with `oled doctor`"
             raise Usage(errors[0].message, hint) if isinstance(errors[0], Usage) else errors[0]
-        if any(_is_sound(reading) and not _unconfirmed(reading, readings) for reading in readings):
+        if any(_is_sound(reading) and not _unsure(reading, readings) for reading in readings):
             break
         if len(readings) > 1 and _gist(readings[-1]) == _gist(readings[-2]):
             break  # it is what the page says, and looking again would not make it tie
@@ -82,9 +82,20 @@ def _best(readings: Sequence[Reading]) -> Reading:
     numbers = Counter(number for reading in readings for number in {item.number for item in reading.statements})
     statements = [item if numbers[item.number] > 1 else item._replace(number=None) for item in best.statements]
     doubt = best.doubt
-    if _is_sound(best) and (alone := _unconfirmed(best, readings)):
-        doubt = doubts.about_file(f"the date of {proof.name(alone[0])} is not clear enough to be sure of", _ACCEPT)
+    if _is_sound(best) and (problem := _unsure(best, readings)):
+        doubt = doubts.about_file(problem, _ACCEPT)
     return best._replace(statements=statements, doubt=doubt)
+
+
+def _unsure(reading: Reading, readings: Sequence[Reading]) -> str | None:
+    """What the other looks leave in doubt about a reading that ties."""
+    if alone := _unconfirmed(reading, readings):
+        return f"the date of {proof.name(alone[0])} is not clear enough to be sure of"
+    # Running balances still tie when the first or the last row is lost.
+    counts, own = [len(_rows(other)) for other in readings], len(_rows(reading))
+    if max(counts) > own and counts.count(own) <= sum(count > own for count in counts):
+        return f"{own} rows tie, but the page seems to hold {max(counts)}"
+    return None
 
 
 def _unconfirmed(reading: Reading, readings: Sequence[Reading]) -> list[Row]:
