@@ -1,4 +1,5 @@
 import datetime
+import json
 import shutil
 import sqlite3
 from decimal import Decimal
@@ -49,6 +50,24 @@ def test_commands(oled):
     assert oled("budget", "cost", "96", "too much", code=6).error["details"]["remaining"] == 95
     status = oled("budget", "status").row
     assert (status["spent"], status["balance"], status["key_fingerprint"]) == (5, Decimal("14.99"), None)
+
+
+def test_other_commands_are_held_to_the_cap(book, oled):
+    id = book.cost(99_00, "server")["id"]
+    sides = {"debit_account": "Expenses:Agent", "credit_account": "Assets:Agent"}
+    adding = ("transactions", "add", "--debit-account", "Expenses:Agent", "--credit-account", "Assets:Agent")
+    assert "pass the cap" in oled(*adding, "--amount", "2", "--description", "more", code=6).error["message"]
+    row = json.dumps({"date": TODAY, "description": "more", "amount": 2, **sides})
+    assert "pass the cap" in oled("ingest", "commit", stdin=row, code=6).error["message"]
+    oled("transactions", "delete", id, "--yes", code=4)
+    assert (book.spent_cents(), len(book.pending_decisions())) == (99_00, 1)
+
+
+def test_a_journal_is_held_to_the_cap(oled):
+    sides = {"Expenses:Agent": "debit", "Assets:Agent": "credit"}
+    lines = [{"account_code": account, "side": side, "amount": 101} for account, side in sides.items()]
+    journal = json.dumps({"date": TODAY, "description": "rent", "lines": lines})
+    assert "pass the cap" in oled("journal", "post", "--open-accounts", stdin=journal, code=6).error["message"]
 
 
 def test_raising_takes_an_approval_that_is_good_once(book, oled, person):
@@ -217,6 +236,12 @@ def test_no_edit_by_hand_frees_room(book, oled, tamper):
     tamper(oled)
     assert_full(book)
     assert book.spent_cents() == 100_00 and book.status()["withheld"] >= 99
+
+
+def test_a_capped_config_stays_with_its_ledger(oled, tmp_path):
+    main = oled.main
+    assert "pins" in oled("config", "--ledger", tmp_path / "other" / "main.beancount", code=6).error["message"]
+    assert oled.main == main
 
 
 def test_a_person_releases_what_was_edited_out(book, oled, person):

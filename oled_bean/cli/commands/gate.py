@@ -62,7 +62,7 @@ def _init(call: Call) -> None:
         row,
         f"The key is pinned in {call.config.path}\n"
         f"Fingerprint  {row['fingerprint']}\nPublic key   {row['public_key']}\n"
-        "Note the fingerprint: `oled budget status` must always show it. A lost passphrase cannot be recovered.",
+        "Note the fingerprint: `oled budget status` must always show it.\nA lost passphrase cannot be recovered.",
     )
 
 
