@@ -49,7 +49,7 @@ def defaults() -> list[Defaults]:
 
 def noise() -> list[Noise]:
     """Words in a bank's description of a row that say nothing about the merchant."""
-    lists = dict(_table("noise"))  # type: ignore[arg-type]
+    lists = {fields[0]: fields[1] for fields in _table("noise")}
     return [Noise(country, token) for country in COUNTRIES for token in f"{lists['*']} {lists[country]}".split()]
 
 
@@ -59,7 +59,8 @@ def find_institution(text: str, kinds: tuple[str, ...] = ISSUERS) -> Institution
     Give it a statement's heading, not its rows, which name other people's banks.
     """
     words = _spaced(text)
-    found = [(at, -len(name), item) for name, item in _names(kinds) if (at := words.find(name)) >= 0]
+    places = ((words.find(name), name, item) for name, item in _names(kinds))
+    found = [(at + name.startswith(" "), -len(name.strip()), item) for at, name, item in places if at >= 0]
     return min(found)[2] if found else None
 
 
@@ -76,7 +77,8 @@ def _names(kinds: tuple[str, ...]) -> list[tuple[str, Institution]]:
 
 def _spaced(text: str) -> str:
     folded = unicodedata.normalize("NFKC", text).casefold()
-    return f" {' '.join(re.findall(r'[a-z0-9]+|[^ -~’·・—–]+', ' '.join(folded.split())))} "
+    words = re.findall(r"[a-z0-9]+|[^\s -~’·・—–]+", folded)
+    return f" {' '.join(words)} "
 
 
 def _table(name: str) -> list[list[str]]:
