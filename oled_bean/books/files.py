@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime
 import hashlib
 import os
+import re
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, cast
@@ -60,6 +61,9 @@ def locate(config: Config, index: Index, typed: str) -> Path:
     if path.exists():
         return path
     file = get(index, typed)
+    if not file and re.fullmatch("sf-[0-9a-f]{12}", typed):  # one that is still new
+        found = in_folder(config.data_dir)
+        return next((new for new in found if identify(config, new, new.read_bytes()).id == typed), path)
     in_data = config.data_dir / (file.path if file else typed)
     return in_data if file or in_data.exists() else path
 

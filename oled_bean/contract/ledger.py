@@ -118,3 +118,7 @@ class LogEntry(TypedDict):
 class Undone(TypedDict):
     undone: str
     message: str
+
+
+class Serving(TypedDict):
+    url: str

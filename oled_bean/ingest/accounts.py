@@ -191,7 +191,7 @@ def _refuse_unfit(index: Index, chart: Chart, account: str, statement: Statement
             ):
                 raise Invalid(
                     f"this statement's number belongs to {owner}, so its rows could be counted twice",
-                    f"leave --account out, or first run `oled accounts merge --from {owner} --to {account} --yes`",
+                    f"leave --account out, or first run `oled accounts merge --from {owner} --to {account} --create`",
                 )
 
 

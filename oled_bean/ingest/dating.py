@@ -2,12 +2,12 @@
 
 import datetime
 import hashlib
-from decimal import Decimal
 
 from oled_bean import money
 from oled_bean.books import names
 from oled_bean.books.company import hooks
 from oled_bean.books.names import Chart
+from oled_bean.books.transactions.rows import weight
 from oled_bean.store import model
 from oled_bean.store.change import Change
 from oled_bean.store.model import Posting, Transaction
@@ -20,15 +20,6 @@ def derived_id(*content: object) -> str:
 
 def transfer_link(id: str) -> str:
     return "transfer-" + derived_id(id)[3:13]
-
-
-def weight(posting: Posting) -> tuple[Decimal, str]:
-    """What the posting counts for when its entry is balanced."""
-    if posting.total:
-        return posting.total.number.copy_sign(posting.number), posting.total.currency
-    if posting.price:
-        return round(posting.number * posting.price.number, 12).normalize() + 0, posting.price.currency
-    return posting.number, posting.currency
 
 
 def redate(change: Change, entry: Transaction, position: int, date: datetime.date) -> Transaction:

@@ -1,7 +1,11 @@
 """From a path to a reading, with the help of what the ledger remembers about files like it."""
 
 import datetime
+import itertools
+import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import IO
 
 from oled_bean import config as configs
 from oled_bean.books import statements
@@ -10,7 +14,7 @@ from oled_bean.errors import Invalid, NotFound, Usage
 from oled_bean.importers.read import read
 from oled_bean.importers.statement import Hints, Reading
 from oled_bean.ingest import accounts
-from oled_bean.store import model
+from oled_bean.store import landing, model
 from oled_bean.store.change import Change
 from oled_bean.store.index import Index
 from oled_bean.store.model import Directive
@@ -30,9 +34,25 @@ def content_of(path: Path) -> bytes:
         raise NotFound(f"there is no file {path}", "check the path") from None
     except OSError as error:
         raise Usage(f"cannot read {path}: {error.strerror}", "check the path and its permissions") from None
-    if len(content) > LARGEST_FILE:
-        raise Invalid(f"{path.name} is larger than 30 MiB", "export a shorter period")
+    _refuse_if_large(path.name, content)
     return content
+
+
+def receive(config: configs.Config, name: str, stream: IO[bytes]) -> Path:
+    """Save an upload in the data folder, where it can wait if it is held. No other file is overwritten."""
+    content = stream.read(LARGEST_FILE + 1)
+    _refuse_if_large(name, content)
+    configs.private_folder(config.data_dir)
+    path = free_name(config.data_dir, "", name, lambda path: landing.read(path) in (None, content))
+    configs.write_private(path, content)
+    return path
+
+
+def free_name(folder: Path, prefix: str, name: str, is_free: Callable[[Path], bool]) -> Path:
+    """The name, made safe on every system, and numbered if it is taken."""
+    safe = Path(re.sub(r'[\x00-\x1f<>:"/\\|?*\ud800-\udfff]', "_", name).lstrip(". ") or "statement")
+    stems = (prefix + safe.stem[:60] + (f"-{copy}" if copy > 1 else "") for copy in itertools.count(1))
+    return next(path for stem in stems if is_free(path := folder / (stem + safe.suffix[:10])))
 
 
 def informed(store: Store, content: bytes, name: str, hints: Hints, reading: Reading) -> Reading:
@@ -78,6 +98,11 @@ def learn(books: Books, reading: Reading, currency: str) -> None:
             news |= {"firstStatementCurrency": currency, "firstStatementCountry": reading.statements[0].country}
         if news:
             configs.save(config, news)
+
+
+def _refuse_if_large(name: str, content: bytes) -> None:
+    if len(content) > LARGEST_FILE:
+        raise Invalid(f"{name} is larger than {LARGEST_FILE >> 20} MiB", "export a shorter period")
 
 
 def _with(hints: Hints, ask: str, option: object) -> Hints:

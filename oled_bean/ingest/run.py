@@ -1,6 +1,5 @@
 """The main job: read each file, prove it, and post it. Each file is one change, and a bad one holds only itself."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import repeat
@@ -15,7 +14,7 @@ from oled_bean.books.session import Books, command_line
 from oled_bean.contract.ingest import PostedStatement, RunSummary, UnpostedFile
 from oled_bean.errors import Busy, InputRequired, Invalid, NotReady, OledError, Usage
 from oled_bean.importers.read import objection, read
-from oled_bean.importers.statement import Hints, Reading, Statement
+from oled_bean.importers.statement import Hints, OcrSettings, Reading, Statement
 from oled_bean.ingest import accounts, holds, intake, periods, posting
 from oled_bean.ingest.manual import workspace
 from oled_bean.ingest.user_importers import Told, UserImporters
@@ -245,13 +244,8 @@ class _Batch:
 
 def file_away(change: Change, account: str, date: str, name: str, content: bytes) -> str:
     """Copy the original to where Beancount and Fava look for an account's documents."""
-    stem, suffix = Path(name).stem[:60], Path(name).suffix[:10]
-    stem = re.sub(r'[\x00-\x1f<>:"/\\|?*\ud800-\udfff]', "_", stem)
     folder = Path(layout.documents(change.index), *account.split(":"))
-    path, copy = folder / f"{date}.{stem}{suffix}", 1
-    while change.read(path) not in (None, content):
-        copy += 1
-        path = folder / f"{date}.{stem}-{copy}{suffix}"
+    path = intake.free_name(folder, f"{date}.", name, lambda path: change.read(path) in (None, content))
     change.write({path: content}, tracked=False)
     return path.as_posix()
 
@@ -259,7 +253,9 @@ def file_away(change: Change, account: str, date: str, name: str, content: bytes
 def _checked(books: Books, options: Options) -> Options:
     """Flags that are wrong would hold every file alike, so they stop the run instead."""
     currency = money.currency_code(options.currency) if options.currency is not None else None
-    hints = options.hints._replace(currency=currency)
+    config = books.config
+    ocr = OcrSettings(*map(config.text, ("ocrBaseUrl", "ocrModel", "ocrApiKey")))
+    hints = options.hints._replace(currency=currency or config.currency, ocr=ocr if ocr.base_url else None)
     if options.account is not None:
         with books.store.read(partial=True) as index:
             chart = Chart(index)

@@ -27,6 +27,7 @@ def records(documents: str = layout.DOCUMENTS) -> str:
     """The dated lines of every main file, new or adopted. Signatures are bound to the identity in the first."""
     meta = {"ledger": os.urandom(16).hex()} | ({} if documents == layout.DOCUMENTS else {"documents": documents})
     lines = [Directive("custom", layout.BEGINNING, layout.FORMAT_RECORD, (Decimal(layout.FORMAT),), meta)]
+    lines.append(Directive("custom", layout.BEGINNING, "fava-extension", ("oled_bean.fava",)))
     return "".join(map(render.entry, lines))
 
 

@@ -105,8 +105,7 @@ def _lookups(entry: Entry) -> _Lookups:
             found.postings.append((posting.account, date, key, position, posting.currency, str(posting.number)))
             metas.append(posting.meta)
             words.append(posting.account)
-        if isinstance(raw := entry.meta.get("descriptor"), str):
-            words.append(raw)
+        words += [raw for meta in metas if isinstance(raw := meta.get("descriptor"), str)]
         found.texts.append((key, _storable("\n".join(words).casefold())))
         found.marks.update(("#", tag, key) for tag in entry.tags)
         found.marks.update(("^", link, key) for link in entry.links)

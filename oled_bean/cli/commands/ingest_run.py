@@ -102,7 +102,7 @@ COMMANDS = [
         _run,
         [
             argument("paths", "files or folders (default: what is new in the data folder)", nargs="*", metavar="PATH"),
-            argument("--account", "the statement's account; one under Liabilities is a card", metavar="NAME"),
+            argument("--account", "the statement's account; one under Liabilities is a card", metavar="ACCOUNT"),
             argument("--currency", "the currency, where the file does not say", metavar="CODE"),
             *READING_ARGUMENTS,
             switch("--accept", "post a held reading as it is, marked unproven"),
