@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 
 from oled_bean import money
 from oled_bean.books.budget import cap as caps
+from oled_bean.books.company import hooks
 from oled_bean.books.gate import pins
 from oled_bean.books.names import Chart
 from oled_bean.books.session import Books
@@ -73,7 +74,8 @@ def record(
         date = _first_open_day(change.index, account)
         for name in (other, account):
             chart.open(change, name, date)
-        postings = (Posting(other, signed, currency), Posting(account, -signed, currency))
+        branch = hooks.posting_meta(change, account)
+        postings = (Posting(other, signed, currency, branch), Posting(account, -signed, currency, branch))
         entry = change.add(Transaction(date, description, postings, source or None, meta=meta))
     return _row(entry, kind, *postings, duplicate=False)
 
