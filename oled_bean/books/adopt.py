@@ -16,7 +16,7 @@ from oled_bean.store.git import Git, GitError
 from oled_bean.store.index import Index
 
 _SUFFIXES = (".beancount", ".bean")
-_IGNORE_ALL = "# Original statements stay on this machine, since repositories get pushed.\n*\n!.gitignore\n"
+_IGNORE_ALL = "# Original statements stay on this machine, since repositories get pushed.\n*\n"
 
 
 def main_file(given: Path) -> Path:
@@ -72,6 +72,7 @@ def _add_lines(books: Books, options: beans.Options) -> dict[str, list[str]]:
     marker = f"{documents}/.gitignore"
     # The marker also keeps the folder in a clone, where Beancount would otherwise miss it.
     cloned = not _is_ignored(git, marker)
+    ignoring = _IGNORE_ALL + "!.gitignore\n" * cloned
     with _folder(main.parent / documents), books.store.change("Move in") as change:
         if change.index.count("custom", layout.FORMAT_RECORD):  # another process was quicker
             return {}
@@ -79,9 +80,9 @@ def _add_lines(books: Books, options: beans.Options) -> dict[str, list[str]]:
         old = blocks.decode(change.read(main) or b"")
         lines = _lines(old, options, documents, list_documents=cloned)
         gap = "\n" * (0 if not old else 1 if old.endswith("\n") else 2)
-        change.write({marker: _IGNORE_ALL.encode()}, tracked=cloned)
+        change.write({marker: ignoring.encode()}, tracked=cloned)
         change.write({main: blocks.encode(old + (gap + lines).replace("\n", blocks.newline_of(old)))})
-    return {main.name: lines.splitlines(), marker: _IGNORE_ALL.splitlines()}
+    return {main.name: lines.splitlines(), marker: ignoring.splitlines()}
 
 
 def _lines(old: str, options: beans.Options, documents: str, *, list_documents: bool) -> str:

@@ -63,13 +63,17 @@ def configure(config: Config, settings: Mapping[str, str], *, init: bool = False
     if "importers" in settings:
         changes["importers"] = _scripts(settings["importers"])
     planned = Config(config.path, {**config.values, **changes}, exists=True)
+    # The cap's count and the spent approvals are pinned under one ledger's lock; a second ledger has a second lock.
+    if planned.ledger_path != config.ledger_path and (config.values.get("budget") or config.values.get("gate")):
+        hint = f"use another config for another ledger; if this one has moved, edit ledgerPath in {config.path}"
+        raise Invalid("this config pins a spending cap or a key, so it stays with its ledger", hint)
     had = (config.exists, planned.ledger_path.exists(), planned.data_dir.exists())
     create(planned.ledger_path, planned.currency)
     adoption = None
     with open_books(planned) as books:
         with books.store.read(partial=True):
             pass  # a path that cannot serve as the index is refused before it is saved
-        if had[1] and (changes.get("ledgerPath") or not config.exists):
+        if had[1] and (init or changes.get("ledgerPath") or not config.exists):
             from oled_bean.books import adopt
 
             adoption = adopt.adopt(books)

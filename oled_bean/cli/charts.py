@@ -11,7 +11,7 @@ def bar(value: Decimal, largest: Decimal, width: int = 12) -> str:
     """Anything above zero shows; anything else does not."""
     if value <= 0 or largest <= 0:
         return ""
-    whole, part = divmod(max(1, round(min(value / largest, 1) * width * 8)), 8)
+    whole, part = divmod(max(1, round(min(value, largest) / largest * width * 8)), 8)
     return "█" * whole + _EIGHTHS[part].strip()
 
 

@@ -2,13 +2,15 @@
 
 import datetime
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from oled_bean.books.reports.periods import Period, calendar_unit
 from oled_bean.cli import charts
 from oled_bean.cli.command import Call
 from oled_bean.cli.output import Row, plain
-from oled_bean.cli.tabular import draw, localized
+from oled_bean.cli.tabular import draw
+from oled_bean.localized import localized
 from oled_bean.money import ZERO, padded
 
 _LARGEST = 20
@@ -20,10 +22,10 @@ def income(call: Call, rows: Sequence[Row], report: Row) -> None:
     _title(call, f"Income and spending, {_period(report)}", rows, "Nothing came in or went out.")
     labels = {"income": "Income", "expenses": "Spending", "net": "Net", "unpaired_transfers": "Unpaired transfers"}
     for currency, (row,) in _by_currency(call, rows):
-        largest = max(row["income"] or 0, row["expenses"] or 0)
+        largest = max(row["income"] or ZERO, row["expenses"] or ZERO)
         lines = [
             {"name": label, "currency": currency, "amount": row[key] or padded(ZERO, currency)}
-            | ({"bar": charts.bar(row[key] or 0, largest, 30)} if key in ("income", "expenses") else {})
+            | ({"bar": charts.bar(row[key] or ZERO, largest, 30)} if key in ("income", "expenses") else {})
             for key, label in labels.items()
             if row[key] or key != "unpaired_transfers"
         ]
@@ -34,8 +36,9 @@ def income(call: Call, rows: Sequence[Row], report: Row) -> None:
 
 def spending(call: Call, rows: Sequence[Row], summary: Row) -> None:
     by, earlier = summary["by"], summary["previous_period"]
+    on = f" on {plain(call.args.account)}" if call.args.account else ""
     against = f", against {_period(earlier)}" if earlier and by != "month" else ""
-    _title(call, f"Spending by {by}, {_period(summary)}{against}", rows, "Nothing was spent.")
+    _title(call, f"Spending{on} by {by}, {_period(summary)}{against}", rows, "Nothing was spent.")
     columns = {"name": by.title(), "amount": "Spent", "bar": "", "share_percent": "Share"}
     columns |= {"previous": "Before", "change": "Change"} | ({"trend": "12 months"} if by == "category" else {})
     if call.out.console.width < _ROOMY and by == "category":
@@ -94,7 +97,7 @@ def subscriptions(call: Call, rows: Sequence[Row], summary: Row) -> None:
         draw(call, lines, columns | {"bar": ""}, total)
     changed = [(row, row["price_changes"][-1]) for row in rows if row["price_changes"]]
     for position, (row, change) in enumerate(changed):
-        old, new = (localized(call, change[key], row["currency"]) for key in ("old", "new"))
+        old, new = (localized(call.config.locale, change[key], row["currency"]) for key in ("old", "new"))
         verb, style = ("rose", "yellow") if change["new"] > change["old"] else ("fell", "green")
         call.out.say(
             "\n" * (not position) + f"{plain(row['merchant'])} {verb} from {old} to {new} on {change['date']}.", style
@@ -137,7 +140,7 @@ def coverage(call: Call, rows: Sequence[Row], summary: Row) -> None:
     from rich.text import Text
 
     _title(call, f"Statements, {_period(summary)}", rows, "No statement covers it. Add some with `oled ingest run`.")
-    currencies = {row["account"]: {r["currency"] for r in rows if r["account"] == row["account"]} for row in rows}
+    currencies = Counter(account for account, _ in {(row["account"], row["currency"]) for row in rows})
     for year in sorted({row["month"][:4] for row in rows}):
         table = Table(year, box=None, pad_edge=False)
         table.columns[0].overflow = "fold"
@@ -146,11 +149,11 @@ def coverage(call: Call, rows: Sequence[Row], summary: Row) -> None:
         for (account, currency), months in itertools.groupby(in_year, lambda row: (row["account"], row["currency"])):
             marks = {int(row["month"][5:]): _MARKS[row["status"]] for row in months}
             cells = ((mark + mark[0] + " ", style) for mark, style in (marks.get(n, ("  ", "")) for n in range(1, 13)))
-            table.add_row(account + f" {currency}" * (len(currencies[account]) > 1), Text.assemble(*cells))
+            table.add_row(account + f" {currency}" * (currencies[account] > 1), Text.assemble(*cells))
         call.out.console.print(table, "")
     if rows:
-        legend = [((mark, style), f" {summary[status]} {status}   ") for status, (mark, style) in _MARKS.items()]
-        call.out.console.print(Text.assemble(*itertools.chain(*legend)))
+        legend = (Text.assemble(mark, f" {summary[status]} {status}") for status, mark in _MARKS.items())
+        call.out.console.print(Text("   ").join(legend))
 
 
 def _title(call: Call, title: str, rows: Sequence[Row], empty: str) -> None:

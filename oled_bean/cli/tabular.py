@@ -1,21 +1,16 @@
 """Tables of figures: JSON rows, CSV for a spreadsheet, or a terminal table with money in the user's locale."""
 
-from __future__ import annotations
-
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
-from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from oled_bean import money
 from oled_bean.cli.command import Call, switch
 from oled_bean.cli.output import Row, cell
 from oled_bean.errors import Usage
-
-if TYPE_CHECKING:
-    from babel import Locale
+from oled_bean.localized import localized
 
 CSV = switch("--csv", "print CSV, with a header")
 
@@ -119,34 +114,21 @@ def _column(call: Call, key: str, heading: str, rows: Sequence[Row], priced: boo
     return _Column(cell(heading), texts, numeric, picture, fixed, width if fixed else _NARROWEST_PROSE)
 
 
-def localized(call: Call, number: Decimal, currency: str | None) -> str:
-    """An amount as the user's locale writes it, with every digit that it has."""
-    from babel import numbers
-
-    locale = _locale(call.config.locale or "en")
-    if currency in locale.currencies:
-        return numbers.format_currency(number, str(currency), locale=locale, decimal_quantization=False)
-    decimals = max(0, -int(number.as_tuple().exponent))
-    pattern = "#,##0" + ("." + "0" * decimals if decimals else "")
-    return f"{numbers.format_decimal(number, pattern, locale=locale)} {currency or ''}".rstrip()
-
-
-@cache
-def _locale(name: str) -> Locale:
-    from babel import Locale
-
-    return Locale.parse(name.replace("-", "_"))
-
-
 def _unit(key: str, row: Row) -> str | None:
     return "%" if key.endswith("percent") else row.get("currency")
 
 
 def _text(call: Call, value: object, unit: str | None) -> str:
     if isinstance(value, Decimal):
-        return localized(call, value, None) + unit if unit == "%" else localized(call, value, unit)
+        return (
+            localized(call.config.locale, value, None) + unit
+            if unit == "%"
+            else localized(call.config.locale, value, unit)
+        )
     if amounts := _amounts(value):
-        return "\n".join(localized(call, item["number"], item["currency"]) + _cost(call, item) for item in amounts)
+        return "\n".join(
+            localized(call.config.locale, item["number"], item["currency"]) + _cost(call, item) for item in amounts
+        )
     return cell(value)
 
 
@@ -157,7 +139,7 @@ def _spelled(value: object) -> object:
 
 def _cost(call: Call, position: Row) -> str:
     cost = position.get("cost")
-    return f" {{{localized(call, cost['number'], cost['currency'])}}}" if cost else ""
+    return f" {{{localized(call.config.locale, cost['number'], cost['currency'])}}}" if cost else ""
 
 
 def _amounts(value: Any) -> list[Row]:

@@ -63,8 +63,9 @@ def _stretches(known: list[Covered]) -> Iterator[tuple[Period, bool]]:
     """Each statement's days, and those between two that evidently follow one another; and whether they are tied."""
     for covered in known:
         yield Period(covered.start, covered.end), covered.tied
-    furthest = itertools.accumulate(known, lambda one, other: max(one, other, key=lambda covered: covered.end))
-    for earlier, later in zip(furthest, known[1:], strict=False):
+    earlier = known[0]
+    for previous, later in itertools.pairwise(known):
+        earlier = previous if previous.end > earlier.end else earlier
         between = Period(earlier.end + DAY, later.start - DAY)
         if between.days and not (earlier.firm_end and later.firm_start):
             if earlier.closing is None or later.opening is None:

@@ -43,8 +43,8 @@ COMMANDS = [
         _run,
         [
             argument("query", "a statement, a query's name, or - for stdin; leave it out to list the names", nargs="?"),
-            argument(
-                "--limit", **_LIMIT.options | {"help": "rows to show (default 100; with --csv, all)", "default": None}
+            _LIMIT._replace(
+                options=_LIMIT.options | {"help": "rows to show (default 100; with --csv, all)", "default": None}
             ),
             _OFFSET,
             tabular.CSV,
