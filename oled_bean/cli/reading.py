@@ -5,7 +5,8 @@ import sys
 from oled_bean.cli.command import Call, argument, switch
 from oled_bean.cli.output import plain
 from oled_bean.errors import Usage
-from oled_bean.importers.statement import Hints, OcrSettings
+from oled_bean.importers.ocr.endpoint import settings_of
+from oled_bean.importers.statement import Hints
 
 READING_ARGUMENTS = (
     argument("--password", "opens a locked PDF; never stored", metavar="TEXT"),
@@ -23,9 +24,7 @@ def hints_from(call: Call) -> Hints:
         if password is not None:
             raise Usage("--password and --password-stdin exclude each other", "give only one of them")
         password = sys.stdin.readline().rstrip("\r\n")
-    base_url = config.text("ocrBaseUrl")
-    ocr = OcrSettings(base_url, config.text("ocrModel"), config.text("ocrApiKey")) if base_url else None
-    return Hints(password, args.date_order, args.sign, currency=config.currency, ocr=ocr)
+    return Hints(password, args.date_order, args.sign, currency=config.currency, ocr=settings_of(config))
 
 
 def prompt_password(name: str) -> str | None:

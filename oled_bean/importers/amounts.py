@@ -13,6 +13,7 @@ from oled_bean.importers import currencies
 _SHAPE = re.compile(r"(\D{0,12}?)((?:\d[\d.,' ]{0,28})?\d|[.,]\d{1,2})(\D{0,12})")
 _AFFIX = re.compile(r"[-+()*=]|[^-+()*=\s]+")
 _WHOLE = re.compile(r"\d+|[1-9]\d{0,2}(?:([.,' ])\d{3})(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}")
+_LAKHS = re.compile(r"\d{1,3}(?:,\d{2,3})+\.\d\d")  # the point leaves no doubt, however the commas fall
 _SIDES = {"cr": 1, "c": 1, "h": 1, "dr": -1, "db": -1, "d": -1, "s": -1, "od": -1, "af": -1, "bij": 1}
 _ALIKE = str.maketrans("−–—‐‑‒△▲’‘`٫٬", "--------'''.,", "\u200b\u200e\u200f\u202a\u202b\u202c\ufeff")
 _NOTHING = re.compile(r"[\W_]*|n/?a|null|nil|none|nan", re.IGNORECASE)
@@ -75,7 +76,11 @@ def _figure(digits: str, mark: str) -> tuple[Decimal, str, bool] | None:
     at = max(digits.rfind("."), digits.rfind(","))
     whole, last, fraction = (digits[:at], digits[at], digits[at + 1 :]) if at >= 0 else (digits, "", "")
     grouped = bool(_WHOLE.fullmatch(digits))
-    decimal = fraction.isdigit() and last not in whole and (not whole or bool(_WHOLE.fullmatch(whole)))
+    decimal = (
+        fraction.isdigit()
+        and last not in whole
+        and bool(not whole or _WHOLE.fullmatch(whole) or _LAKHS.fullmatch(digits))
+    )
     unsure = grouped and decimal
     if grouped and not (unsure and last == mark):
         whole, fraction = digits, ""

@@ -7,7 +7,7 @@ from collections import Counter
 from itertools import islice
 
 from oled_bean.errors import Invalid
-from oled_bean.importers import dates, limits
+from oled_bean.importers import dates, limits, plain_text
 from oled_bean.importers.grid import Grid
 
 _DELIMITERS = "\t;,|"
@@ -27,6 +27,8 @@ def grid(text: str) -> Grid:
     text = text.replace("\0", "").rstrip("\x1a")
     try:
         delimiter = max(_DELIMITERS, key=lambda candidate: _steadiness(text[:50_000], candidate))
+        if not _steadiness(text[:50_000], delimiter)[0] and (padded := plain_text.rows(text)) and _are_dated(padded):
+            return Grid(padded)
         rows = list(_rows(text, delimiter))
     except csv.Error as error:
         raise Invalid(f"the file is damaged: {error}", "look for a quote that is never closed") from None
@@ -41,9 +43,13 @@ def _rows(text: str, delimiter: str) -> "csv.Reader":
 def _steadiness(text: str, delimiter: str) -> tuple[int, int, int]:
     """The right delimiter leaves dates alone in their cells, and gives most rows one width."""
     rows = [row for row in islice(_rows(text, delimiter), 120) if len(row) > 1]
-    dated = sum(any(dates.parse(cell.strip()) for cell in row[:40]) for row in rows)
+    dated = _are_dated(rows)
     ((width, count),) = Counter(map(len, rows)).most_common(1) or [(0, 0)]
     return dated, count if width > 2 else 0, width
+
+
+def _are_dated(rows: list[list[str]]) -> int:
+    return sum(any(dates.parse(cell.strip()) for cell in row[:40]) for row in rows[:120] if len(row) > 1)
 
 
 def _refuse_swallowed_rows(rows: list[list[str]], delimiter: str) -> None:

@@ -10,6 +10,7 @@ from oled_bean.importers.document import Cell, Document, Line, Record, Table
 from oled_bean.importers.tables.headings import MONEY, heads_a_table, is_pinned, role
 from oled_bean.importers.vocabulary import HEADINGS
 
+_DATE_PARTS = [re.compile(f"(?i)(?:^| |（)(?:{part})）?$") for part in ("year|年", "month|月", "day|日")]
 _SPLIT_AMOUNT = re.compile(r"\D*[\d.]*\d\n\d[\d.]{0,5}\D*")
 
 
@@ -33,7 +34,23 @@ def document(format: str, grids: Iterable[Grid], pins: Mapping[str, str] = {}) -
                 rows.append(row)
                 lines.append(Line([Cell(text, at, at + 1) for at, text in enumerate(row) if text], grid.page, number))
         limits.check(len(rows), limits.ROWS, "rows")
+    rows = _with_whole_dates(rows)
     return Document(format, lines, _headed(rows, pins) or _headless(rows))
+
+
+def _with_whole_dates(rows: list[list[str]]) -> list[list[str]]:
+    """Some exports give the year, the month and the day a column each."""
+    for at, row in enumerate(rows[:40]):
+        parts = [[c for c, text in enumerate(row) if pattern.search(text)] for pattern in _DATE_PARTS]
+        if all(parts) and not any(dates.parse(text) for below in rows[at + 1 : at + 3] for text in below):
+            year, month, day = (found[0] for found in parts)
+            row[day] = "date"
+            for below in rows[at + 1 :]:
+                if len(below) > max(year, month, day) and below[day].isdigit():
+                    below[day] = f"{below[year]}年{below[month]}月{below[day]}日"
+                    below[year] = below[month] = ""
+            break
+    return rows
 
 
 def _headed(rows: Sequence[list[str]], pins: Mapping[str, str]) -> list[Table]:
@@ -50,7 +67,7 @@ def _headed(rows: Sequence[list[str]], pins: Mapping[str, str]) -> list[Table]:
             if heads_a_table(stacked) or is_pinned(row, pins):
                 headings, used = tuple(stacked), at + (stacked is not row)
                 continue
-        if sum(map(bool, row)) == 1 and _is_words(row):
+        if len(row) == 1 and _is_words(row):
             section = "".join(row)
         if headings:
             tables.setdefault(headings, []).append(Record(row, at, section))

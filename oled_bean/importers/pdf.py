@@ -103,3 +103,10 @@ def recognise(rgb: bytes, size: tuple[int, int], dpi: int, languages: str, data_
         raise RuntimeError(str(error)) from None
     with pymupdf.open(stream=layer) as document:
         return [Word(*word[:5]) for word in document[0].get_text("words")]
+
+
+def shades(page: pymupdf.Page, dpi: int) -> tuple[tuple[int, int], bytes]:
+    """The page's size in pixels, and a byte of grey for each."""
+    limits.check(abs(page.rect) * (dpi / 72) ** 2, limits.PIXELS, "pixels")
+    pixmap = page.get_pixmap(dpi=dpi, colorspace=pymupdf.csGRAY)
+    return (pixmap.width, pixmap.height), pixmap.samples

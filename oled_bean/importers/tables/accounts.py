@@ -10,7 +10,8 @@ from typing import NamedTuple
 from oled_bean.importers import currencies
 from oled_bean.importers.tables.entries import Entry
 from oled_bean.importers.tables.figures import Figure
-from oled_bean.importers.tables.identity import Mention, Period
+from oled_bean.importers.tables.identity import Mention
+from oled_bean.importers.tables.period import Period
 
 
 class Part(NamedTuple):

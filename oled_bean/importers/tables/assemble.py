@@ -10,15 +10,16 @@ from oled_bean.importers import currencies, date_order
 from oled_bean.importers.date_order import Calendar, Clues
 from oled_bean.importers.document import Document
 from oled_bean.importers.statement import Hints, Kind, Row, Statement
-from oled_bean.importers.tables import doubts, identity
+from oled_bean.importers.tables import doubts, identity, period
 from oled_bean.importers.tables.accounts import Part
 from oled_bean.importers.tables.columns import Columns
 from oled_bean.importers.tables.entries import DATED, SAME_DAY, Entry
 from oled_bean.importers.tables.figures import Figure
-from oled_bean.importers.tables.identity import Mention, Period
+from oled_bean.importers.tables.identity import Mention
+from oled_bean.importers.tables.period import Period
 from oled_bean.importers.tables.solve import Problem, Solution, repeats, solve
 from oled_bean.importers.vocabulary import FLOW
-from oled_bean.money import ZERO, places
+from oled_bean.money import ZERO, places, total
 
 _MOST_CONTEXT = 600
 
@@ -65,8 +66,9 @@ def assemble(file: File, part: Part, alone: bool) -> Assembled:
     elsewhere = [] if alone else [figure for figure in file.figures if figure.line not in part.lines]
     kind = hints.kind or described.kind
     english = file.language in ("en", "")
+    pending = total(abs(entry.amount.number) for entry in part.entries) - total(abs(e.amount.number) for e in settled)
     solution = solve(
-        Problem(settled, days, figures, elsewhere, document.lines, kind, hints.sign, english, document.is_page)
+        Problem(settled, days, figures, elsewhere, document.lines, kind, hints.sign, english, document.is_page, pending)
     )
     verdict = solution.verdict
     rows = list(_rows(document, solution, days))
@@ -97,7 +99,7 @@ def _describe(file: File, part: Part, context: Sequence[int], figures: Sequence[
     column = part.entries[0].account
     number = column if column and sum(map(str.isdigit, column)) >= 4 else None
     number = number or (mentions[0].value if mentions else identity.unlabelled_number(near, kind))
-    country = identity.country(everywhere, number)
+    country = identity.country([lines[at].text for at in file.context[:_MOST_CONTEXT]], number)
     units = [entry.unit for entry in part.entries if entry.unit]
     if not set(units) & currencies.CODES:
         labelled = [figure.amount.unit or currencies.unit_in(figure.label) for figure in figures]
@@ -106,8 +108,11 @@ def _describe(file: File, part: Part, context: Sequence[int], figures: Sequence[
     sign = next((unit for unit in ranked if unit not in currencies.CODES), None)
     code = next((unit for unit in ranked if unit in currencies.CODES), None)
     currency = code or (currencies.in_country(sign, country) if sign else None)
+    summary = max((f.line for f in figures if f.role == "opening" and f.line < first), default=first)
     heading = [at for at in context if at < first]
-    nearest = file.texts(heading[::-1] if len(part.lines) < len(lines) else heading)
+    nearest = file.texts([at for at in heading[::-1] if at < summary] if len(part.lines) < len(lines) else heading)
+    institution = identity.institution(file.texts([at for at in file.context[:60] if at < first]), everywhere)
+    product = None if kind == "card" else identity.product([column or "", *nearest])
     return Statement(
         [],
         "none",
@@ -115,36 +120,25 @@ def _describe(file: File, part: Part, context: Sequence[int], figures: Sequence[
         currency,
         None if code else sign,
         country,
-        identity.institution(everywhere),
+        institution,
         number,
-        None if kind == "card" else identity.product([column or "", *nearest]),
+        product,
     )
 
 
 def _clues(file: File, part: Part, context: Sequence[int], described: Statement) -> Clues:
     lines = file.document.lines
-    labelled = identity.labelled_dates(lines, context[:_MOST_CONTEXT])
+    labelled = period.labelled(lines, context[:_MOST_CONTEXT])
     if part.lines.start:
-        labelled += identity.labelled_dates(lines, file.context[:80])
-    ranges = [period for at, period in file.periods if at in part.lines] or [period for _, period in file.periods]
-
-    def dated(*meanings: str) -> Iterator[date_order.Stamp]:
-        return (stamp for wanted in meanings for says, stamp in labelled if wanted in says and "otherdate" not in says)
-
-    period = ranges[0] if ranges else (next(dated("start"), None), next(dated("end", "closing"), None))
-    full = [entry.stamp for entry in part.entries[::-1] if entry.stamp and entry.stamp.has_year]
-    loose = [stamp for says, stamp in sorted(labelled, key=lambda item: not item[0]) if stamp.has_year]
-    anchors = [period[1], *dated("end", "closing", "balance"), *full[:1], period[0], *loose[:1]]
-    anchor = next((stamp for stamp in anchors if stamp and stamp.has_year), None)
-    return Clues(
-        [stamp for says, stamp in labelled if says and stamp.has_year] + [stamp for stamp in period if stamp],
-        period,
-        anchor or identity.month_named(file.texts(file.context)),
-        [(entry.stamp, entry.posted) for entry in part.entries if entry.stamp and entry.posted],
-        file.language,
-        described.country,
-        described.currency or described.currency_sign,
-        file.document.is_page,
+        labelled += period.labelled(lines, file.context[:80])
+    own_first = sorted(file.periods, key=lambda item: item[0] not in part.lines)
+    stamps = [entry.stamp for entry in part.entries if entry.stamp]
+    return period.clues([found for _, found in own_first], labelled, file.texts(file.context), stamps)._replace(
+        second=[(entry.stamp, entry.posted) for entry in part.entries if entry.stamp and entry.posted],
+        language=file.language,
+        country=described.country,
+        currency=described.currency or described.currency_sign,
+        one_period=file.document.is_page,
     )
 
 
@@ -183,6 +177,8 @@ def _period(calendar: Calendar, clues: Clues, rows: Sequence[Row]) -> tuple[date
     start, end = calendar.start, calendar.end if clues.period[1] else None
     if end and any(min(row.date, row.posted or row.date) > end for row in rows):
         return None, None
+    if start and sum(max(row.date, row.posted or row.date) < start for row in rows) > len(rows) / 2:
+        return None, end
     return start, end
 
 

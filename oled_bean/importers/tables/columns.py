@@ -1,13 +1,14 @@
 """Proposing what each column of a table is, from its heading and its content."""
 
 from collections.abc import Mapping, Sequence
+from itertools import permutations
 from typing import NamedTuple
 
 from oled_bean.errors import Usage
 from oled_bean.importers import amounts, currencies, dates
 from oled_bean.importers.document import Table
 from oled_bean.importers.tables import headings
-from oled_bean.importers.vocabulary import FLOW, fold
+from oled_bean.importers.vocabulary import FLOW, LABELS, fold
 
 _SAMPLE = 400
 
@@ -57,9 +58,13 @@ class _Column:
         doubtful = self.role != "date" and all(stamp.dotted and not stamp.has_year for stamp in stamps if stamp)
         self.is_date = not doubtful and self.role not in headings.MONEY and 2 * self.dated >= len(self.filled)
         self.is_date |= self.role == "date" and self.dated > 0
+        if self.role == "date" and len(numbers) > self.dated and any(amount.mark for amount in numbers):
+            self.is_date = False
         self.is_number = not self.is_date and 2 * len(numbers) >= len(self.filled)
         self.like_money = self.is_number and any(not amount.bare for amount in numbers)
         self.has_decimals = self.is_number and any(amount.mark or amount.unit for amount in numbers)
+        if self.role == "date" and self.has_decimals and self.filled:  # "Wert" and "Valeur" name a date or an amount
+            self.role = ""
         self.used = [bool(amount and amount.number) for amount in self.amounts]
         units = [currencies.unit(text) for text in cells if text]
         self.is_currency = bool(units) and 2 * sum(map(bool, units)) > len(units)
@@ -78,9 +83,8 @@ def side(text: str) -> int:
     if text in ("+", "-"):
         return 1 if text == "+" else -1
     found = FLOW.find(text)
-    if found.unknown or len(found.phrases) != 1 or any(map(str.isdigit, text)):
-        return 0
-    return ("plus" in found.meanings) - ("minus" in found.meanings)
+    ways = {("plus" in meanings) - ("minus" in meanings) for _, meanings in found.phrases}
+    return 0 if found.unknown or len(ways) != 1 or any(map(str.isdigit, text)) else ways.pop()
 
 
 def propose(table: Table, pins: Mapping[str, str], paged: bool) -> list[Columns]:
@@ -108,7 +112,7 @@ def _profile(table: Table, paged: bool) -> list[_Column]:
 def _dates(columns: Sequence[_Column]) -> list[int]:
     """The day of the purchase, then the day that it was booked, or failing that took value."""
     found = [column for column in columns if column.is_date and column.dated]
-    named = [column for column in found if column.role in ("date", "time", "description", "")]
+    named = [column for column in found if column.role in ("date", "time", "description", "currency", "")]
 
     def rank(column: _Column) -> tuple[bool, int]:
         sparse = 2 * column.dated < max(other.dated for other in found)
@@ -131,13 +135,15 @@ def _words(columns: Sequence[_Column]) -> Columns:
         if column.filled and not (column.is_date or column.is_number or column.is_currency or column.at == direction)
     ]
     parties = [at for at in having("party") if at in prose]
-    described = [at for at in having("description", "party") if at != direction]
+    described = [at for at in having("description", "party") if at != direction and (at in prose or not prose)]
     if not set(described) & set(prose):
-        described += [at for at in prose if columns[at].role in ("", "type", "reference")]
+        unnamed = [at for at in prose if columns[at].role in ("", "type", "reference")]
+        described += [at for at in unnamed if any(map(str.isalpha, "".join(columns[at].filled)))]
     references = [at for at in having("reference") if len(set(columns[at].filled)) == len(columns[at].filled)]
     described += [at for at in having("reference") if at in prose and any(" " in text for text in columns[at].filled)]
     statuses = [at for at in having("status") if not columns[at].is_number]
-    statuses += [at for at in prose if all("unsettled" in FLOW.whole(text) for text in columns[at].filled)]
+    statuses += [at for at in prose if all(FLOW.whole(text) & {"unsettled", "settled"} for text in columns[at].filled)]
+    described = [at for at in described if at not in statuses[:1]]
     return Columns(
         direction=direction,
         counterparty=parties[0] if len(parties) == 1 else None,
@@ -172,7 +178,7 @@ def _money(base: Columns, columns: Sequence[_Column]) -> list[Columns]:
         debits = having("payment")
     elif not credits:
         credits = having("payment")
-    balances = [column.at for column in having("balance") if column.filled]
+    balances = [column.at for column in having("balance") if column.filled and "opening" not in LABELS(column.heading)]
     if credits and not debits and len(singles) == 1 and _take_turns(singles[0], credits[0]):
         debits, singles = singles, []
     choices = [_single(base, column, singles) for column in singles]
@@ -211,6 +217,14 @@ def _by_content(base: Columns, columns: Sequence[_Column], balances: Sequence[in
     free = [c for c in columns if c.role in ("", "description", "type") and c.is_number and any(c.used)]
     found = [c for c in free if c.has_decimals] or [c for c in free if c.like_money] or free
     base = base._replace(description=tuple(at for at in base.description if at not in [c.at for c in found]))
+    for before, move, after in permutations(found[:4], 3):
+        rows = zip(before.amounts, move.amounts, after.amounts, strict=True)
+        if (
+            before.at < after.at
+            and abs(before.at - after.at) == 1
+            and all(a and b and c and a.number + b.number == c.number for a, b, c in rows)
+        ):
+            return [base._replace(amount=move.at, balance=after.at)]
     choices = []
     for at, column in enumerate(found[:4]):
         partner = next((other for other in found[at + 1 : at + 2] if _take_turns(column, other)), None)

@@ -1,5 +1,6 @@
 """The questions that a reading can leave open."""
 
+import re
 from collections.abc import Sequence
 
 from oled_bean.errors import InputRequired
@@ -7,6 +8,7 @@ from oled_bean.importers.document import Line
 from oled_bean.importers.statement import Row
 from oled_bean.money import total
 
+_PAGE_OF = re.compile(r"(?i)\b(?:page|seite|p[aá]gina|sida|หน้า) ?(\d{1,3}) ?(?:of|/|von|de|sur|di|van|av) ?(\d{1,3})\b")
 PIN = "pin the columns in rules.yaml, or post the rows shown with --accept"
 
 
@@ -22,6 +24,17 @@ def about_line(line: Line, problem: str, count: int = 1) -> InputRequired:
 
 def about_file(problem: str, hint: str = PIN) -> InputRequired:
     return InputRequired(problem, hint, {"ask": "line"})
+
+
+def about_missing_pages(lines: Sequence[Line]) -> InputRequired | None:
+    """A running balance holds as far as it goes, so it cannot show that the last pages are gone."""
+    counts = [found for line in lines if (found := _PAGE_OF.search(line.text))]
+    if counts and max(int(found[1]) for found in counts) < (most := max(int(found[2]) for found in counts)):
+        return about_file(
+            f"the last of its {most} pages is missing, and no closing balance shows that the rows are complete",
+            "download it again in full; --accept posts the rows shown",
+        )
+    return None
 
 
 def about_sign(rows: Sequence[Row], reversed_: bool) -> InputRequired:

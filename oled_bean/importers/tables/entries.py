@@ -48,6 +48,7 @@ def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) ->
     entries: list[Entry] = []
     unread = []
     last: Stamp | None = None
+    reach = -2  # the last line of the latest entry, whose description may run on below it
     for position, record in enumerate(table.records):
         printed = _cell(record, columns.date)
         stamp, posted = dates.parse(printed, True), dates.parse(_cell(record, columns.posted), True)
@@ -70,6 +71,9 @@ def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) ->
                 entries[-1] = entries[-1]._replace(balance=balance)
             elif garbled and dated and not pending:
                 unread.append(record.line)
+            elif entries and not (dated or paged or printed) and record.line == reach + 1 and description:
+                entries[-1] = entries[-1]._replace(description=f"{entries[-1].description} {description}".strip())
+                reach = record.line
             continue
         if not dated and not pending and not paged and (not amounts.is_blank(printed) or not last):
             if amount.number and not LABELS(" ".join(record.cells)):
@@ -78,6 +82,7 @@ def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) ->
         standing = DATED if dated or pending else SAME_DAY
         if standing and (record.adrift or not last):
             standing = CHARGE if "charge" in LABELS(description) else STRAY
+        reach = record.line
         entries.append(
             Entry(
                 record.line,

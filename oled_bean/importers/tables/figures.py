@@ -18,6 +18,8 @@ class Figure(NamedTuple):
     amount: Amount
     line: int
     label: str
+    left: float
+    under_amounts: bool = False  # it stands in a table, in a column of the rows' amounts
 
 
 def find(lines: Sequence[Line], rows: Container[int], mark: str, paged: bool) -> list[Figure]:
@@ -26,7 +28,10 @@ def find(lines: Sequence[Line], rows: Container[int], mark: str, paged: bool) ->
     for at, line in enumerate(lines):
         if at in rows:
             continue
-        for beside, amount, cell in _amounts(line, mark):
+        on_line = list(_amounts(line, mark))
+        for beside, amount, cell in on_line:
+            if amount.bare and any(other.mark and label == beside for label, other, _ in on_line):
+                continue  # a document's number
             if paged and mark and amount.number and not (amount.mark or amount.unit):
                 continue  # points or a count, where money has decimals
             label = beside
@@ -37,9 +42,9 @@ def find(lines: Sequence[Line], rows: Container[int], mark: str, paged: bool) ->
             elif _role(beside) == "total" and len(line.cells) > 2:
                 heading = next((text for text in above(lines, at, cell, rows) if _role(text)), "")
                 if _role(heading) in ("opening", "closing"):
-                    found.append(Figure("balance", amount, at, heading))
+                    found.append(Figure("balance", amount, at, heading, cell.left))
             if role := _role(label):
-                found.append(Figure(role, amount, at, label))
+                found.append(Figure(role, amount, at, label, cell.left))
     return found
 
 

@@ -1,18 +1,16 @@
-"""Whose account a statement is for, and over what period. Whatever is not printed plainly stays unknown."""
+"""Which account a statement is for. Whatever is not printed plainly stays unknown."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from oled_bean.importers import currencies, dates
-from oled_bean.importers.dates import Stamp
 from oled_bean.importers.document import Line
 from oled_bean.importers.statement import Kind
 from oled_bean.importers.tables.figures import above
-from oled_bean.importers.vocabulary import ACCOUNTS, HEADINGS, LABELS, fold, months
+from oled_bean.importers.vocabulary import ACCOUNTS, HEADINGS, LABELS
 
-Period: TypeAlias = tuple[Stamp | None, Stamp | None]
 _IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b")
 _NUMBER = re.compile(r"(?<![\w*•])(?:[\dXx*•]+(?:[-. /]|\.\.\.)?)*\d[\dXx*•]*(?![\w/]|[.,]\d)")
 _CARD = re.compile(r"(?<![\w-])[2-6Xx*][\dXx*]{3}([- ]?)[\dXx*]{4}\1[\dXx*]{4}\1\d{4}(?![\w-])")
@@ -20,12 +18,12 @@ _STATES = (
     "A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY]"
 )
 _ADDRESSES = {
-    "US": re.compile(rf"[A-Za-z],? (?:{_STATES}),? \d{{5}}(?:-\d{{4}})?\b"),
+    "US": re.compile(rf"[A-Za-z],? (?:{_STATES}),? \d{{5}}(?:-\d{{4}})?\b|, N\.A\."),
     "CA": re.compile(r"\b(?:ON|QC|BC|AB|MB|SK|NS|NB|NL|PE),? [A-Z]\d[A-Z] ?\d[A-Z]\d\b"),
     "AU": re.compile(r"\b(?:NSW|VIC|QLD|TAS|ACT|WA|SA|NT),? \d{4}$"),
 }
 _WORD = r"(?:[A-Z][\w&'’-]+ )"
-_BANK = re.compile(
+BANK = re.compile(
     rf"{_WORD}{{0,3}}(?:(?:Bank|BANK) (?:of|OF)(?: [A-Z]\w+){{1,2}}|(?:Banco|BANCO|Banque|Banca|Sparkasse)(?: (?:de |do )?[A-Z]\w+){{1,2}}"
     rf"|(?<=\w )(?:Bank|BANK|Credit Union|CREDIT UNION|Building Society)\b|\b[A-Za-z]\w+[bB]ank\b)"
     r"|ธนาคาร[\u0e01-\u0e4e]+|[\u3040-\u9fff]{2,8}?(?:银行|銀行)|[\uac00-\ud7af]{2,6}(?:은행|카드)(?!\w)"
@@ -34,10 +32,6 @@ _GENERIC = re.compile(
     r"(?i)\b(your|our|the|this|international|any|other|online|central|statement|account|about|to|by)\b"
 )
 _SCRIPTS = {"th": "[\u0e01-\u0e3a]", "ja": "[\u3041-\u30fa]", "ko": "[\uac00-\ud7af]", "zh": "[\u4e00-\u9fff]"}
-_JOINS = re.compile(
-    r"(?i)\W*(?:to|through|thru|and|till?|until|bis|au|al?|até|t/m|tot|do|по|ถึง|至|到|から|s/?d|đến|hasta)?\W*"
-)
-_MONTH_YEAR = re.compile(r"([^\W\d_]\S{2,12}) ((?:20|25)\d\d)\b|(20\d\d) ?[年년] ?(\d\d?) ?[月월]")
 
 
 class Mention(NamedTuple):
@@ -103,6 +97,9 @@ def country(texts: Sequence[str], number: str | None) -> str | None:
         return number[:2]
     votes = Counter(meaning for text in texts for meaning in ACCOUNTS(text) if meaning.isupper())
     votes.update(code for text in texts for code, address in _ADDRESSES.items() if address.search(text))
+    for code, language in (("TH", "th"), ("JP", "ja"), ("KR", "ko")):  # scripts that one country has to itself
+        votes[code] += any(re.search(_SCRIPTS[language], text) for text in texts[:40] if not text.isascii())
+    votes = +votes
     ranked = [*votes.most_common(2), ("", 0)]
     return ranked[0][0] if votes and ranked[0][1] >= 2 * ranked[1][1] else None
 
@@ -123,8 +120,13 @@ def language(headings: Sequence[str]) -> str:
     return votes.most_common(1)[0][0] if 2 * votes.total() > english else "en" if english else ""
 
 
-def institution(texts: Sequence[str]) -> str | None:
-    names = [found[0] for text in texts if len(text) < 100 and (found := _BANK.search(text))]
+def institution(heading: Sequence[str], texts: Sequence[str]) -> str | None:
+    """`heading` is what stands above the first row; further down, other banks are named too."""
+    from oled_bean import datasets
+
+    if known := next(filter(None, (datasets.find_institution(text) for text in heading[:40] if len(text) < 60)), None):
+        return known.name
+    names = [found[0] for text in texts if len(text) < (100 if text.isascii() else 45) and (found := BANK.search(text))]
     names = [name for name in names if not _GENERIC.search(name)]
     return next((name for name in names if name.isascii()), names[0] if names else None)
 
@@ -143,83 +145,3 @@ def stated_unit(lines: Sequence[Line], context: Sequence[int]) -> str | None:
             if (unit := currencies.unit(cell.text)) and any("currency" in LABELS(t) for t in above(lines, at, cell)):
                 return unit
     return None
-
-
-def periods(lines: Sequence[Line], context: Sequence[int]) -> list[tuple[int, Period]]:
-    """Each range of dates, the labelled ones first."""
-    found = []
-    for at in context:
-        text = dates.normal(lines[at].text)
-        stamps = list(dates.find(text)) if len(text) < 200 else []
-        for (first, start, stop), (second, resume, _) in zip(stamps, stamps[1:], strict=False):
-            between = re.sub(r"\d\d:\d\d(:\d\d)?", "", text[stop:resume])
-            if (_JOINS.fullmatch(between) or "end" in LABELS(between)) and (second.has_year or first.has_year):
-                before = LABELS.find(text[:start][-60:])
-                labelled = bool(before.meanings & {"period", "start"})
-                if (between.strip() or labelled or not lines[at].page) and not before.meanings & {"otherdate", "aside"}:
-                    found.append((before.unknown > 0 if labelled else 1 + (before.unknown > 3), at, (first, second)))
-    return [(at, period) for rank, at, period in sorted(found, key=lambda item: item[:2]) if rank < 2]
-
-
-def labelled_dates(lines: Sequence[Line], context: Sequence[int]) -> list[tuple[frozenset[str], Stamp]]:
-    """Each date outside the rows, with what its label means."""
-    found = []
-    for at in context:
-        cells = lines[at].cells
-        for position, cell in enumerate(cells):
-            text = dates.normal(cell.text)
-            for stamp, start, _ in dates.find(text) if len(text) < 120 else ():
-                labels = [text[:start]]
-                if not any(map(str.isalpha, text[:start])):
-                    labels = [near.text for near in cells[max(position - 1, 0) : position]]
-                    labels += [*list(above(lines, at, cell))[:1], *(near.text for near in cells[position + 1 :][:1])]
-                meanings = (LABELS(label) - {"filler"} for label in labels)
-                found.append((next(filter(None, meanings), frozenset()), stamp))
-    return found
-
-
-def month_named(texts: Sequence[str]) -> Stamp | None:
-    """For a statement that prints its year only as in "March 2025"."""
-    for text in texts:
-        for found in _MONTH_YEAR.finditer(text):
-            if month := found[4] or months().get(fold(found[1]).replace(".", "")):
-                return dates.parse(f"{found[2] or found[3]}-{month}-28")
-    return None
-
-
-def holder(lines: Sequence[Line], context: Sequence[int]) -> list[str]:
-    """Labelled names, and the block of a postal address that begins with what looks like one."""
-    found = []
-    for at in context[:60]:
-        cells = lines[at].cells
-        for position, cell in enumerate(cells):
-            label, _, value = cell.text.replace("：", ":").partition(":")
-            if "holder" in LABELS.whole(label):
-                beside = [near.text.lstrip(": ") for near in cells[position + 1 :][:1] if not LABELS(near.text)]
-                found += [value.strip()] if value.strip() else beside or _below(lines, at, position)[:1]
-            elif lines[at].page == 1 and _like_a_name(cell.text):
-                block = _below(lines, at, position)
-                if any(re.search(r"\d", text) for text in block) and not any(map(_BANK.search, block[:1])):
-                    found += [cell.text, *block]
-    return list(dict.fromkeys(text for text in found if len(text) > 2 and not dates.parse(text)))
-
-
-def _like_a_name(text: str) -> bool:
-    words = text.replace(".", " ").split()
-    plain = 1 <= len(words) <= 5 and all(word.isalpha() and word[0].isupper() for word in words)
-    return plain and (len(words) > 1 or text.isupper()) and not (
-        LABELS(text) or HEADINGS(text) or ACCOUNTS(text) or _BANK.search(text)
-    )  # fmt: skip
-
-
-def _below(lines: Sequence[Line], at: int, position: int) -> list[str]:
-    left = lines[at].cells[position].left
-    block: list[str] = []
-    for line in lines[at + 1 : at + 9]:
-        for cell in line.cells:
-            if abs(cell.left - left) < (3 if line.page else 0.5):
-                says = LABELS(cell.text) - {"filler"} or HEADINGS.whole(cell.text) or any(dates.find(cell.text))
-                if len(block) == 4 or len(cell.text) > 50 or (says and not re.match(r"#?\d+\S* \D", cell.text)):
-                    return block
-                block.append(cell.text)
-    return block

@@ -4,12 +4,14 @@ import zlib
 from collections.abc import Sequence
 
 from oled_bean.errors import Usage
-from oled_bean.importers import amounts, currencies
+from oled_bean.importers import amounts, currencies, dates
 from oled_bean.importers.document import Document
 from oled_bean.importers.statement import Hints, Reading
-from oled_bean.importers.tables import accounts, columns, doubts, entries, figures, identity
+from oled_bean.importers.tables import accounts, columns, doubts, entries, figures, holder, identity, period
 from oled_bean.importers.tables.assemble import Assembled, File, assemble
 from oled_bean.importers.tables.columns import Columns
+from oled_bean.importers.tables.entries import Entry
+from oled_bean.importers.tables.figures import Figure
 from oled_bean.importers.vocabulary import LABELS, fold
 from oled_bean.money import places
 
@@ -51,25 +53,62 @@ def _read(document: Document, chosen: dict[int, Columns], hints: Hints) -> Readi
         chosen,
         hints,
         context,
-        figures.find(lines, rows, mark, paged),
+        _figures(document, chosen, rows, mark),
         identity.numbers(lines, context),
-        identity.periods(lines, context),
+        period.ranges(lines, context),
         identity.language(headings),
         mark,
     )
     parts = accounts.by_position(listed, file.figures, file.numbers, file.periods, len(lines))
     results = _assemble(file, parts)
-    if len(parts) > 1 and not _all_tied(results):
+    if len(parts) > 1 and not all(result.sealed for result in results):
         whole = _assemble(file, [accounts.Part(listed, range(len(lines)))])
         results = whole if _all_tied(whole) and all(result.sealed for result in whole) else results
     unread = [line for some in found for line in some.unread]
     doubt = next((result.doubt for result in results if result.doubt), None)
-    if unread and not all(result.sealed for result in results):
-        doubt = doubts.about_line(lines[unread[0]], "looks like a transaction, but cannot be read", len(unread))
+    if not all(result.sealed for result in results):
+        unread += _strays(file, listed) if paged else []
+        if unread:
+            doubt = doubts.about_line(lines[unread[0]], "looks like a transaction, but cannot be read", len(unread))
+        elif paged and _all_tied(results):
+            doubt = doubt or doubts.about_missing_pages(lines)
     statements = [result.statement for result in results]
     return Reading(
-        document.format, statements, _layout(document, chosen), doubt, identity.holder(lines, range(min(rows)))
+        document.format,
+        statements,
+        _layout(document, chosen),
+        doubt,
+        holder.find(lines[: min(rows)], statements[0].institution),
     )
+
+
+def _figures(document: Document, chosen: dict[int, Columns], rows: set[int], mark: str) -> list[Figure]:
+    found = figures.find(document.lines, rows, mark, document.is_page)
+    money = {
+        r.line: choice.money for at, choice in chosen.items() for r in document.tables[at].records if r.line not in rows
+    }
+
+    def is_under_amounts(figure: Figure) -> bool:
+        return figure.line in money and (document.is_page or figure.left in money[figure.line])
+
+    return [figure._replace(under_amounts=is_under_amounts(figure)) for figure in found]
+
+
+def _strays(file: File, listed: Sequence[Entry]) -> list[int]:
+    """Lines of a page that begin with a date and hold an amount, yet are no row, no balance and no daily balance."""
+    lines = file.document.lines
+    known = {figure.line for figure in file.figures} | {entry.line for entry in listed}
+    for at, table in enumerate(file.document.tables):
+        known |= {r.line for r in table.records if at not in file.columns or "daily" in LABELS(r.section)}
+    return [
+        at
+        for at in file.context
+        if at > listed[0].line and at not in known and dates.parse(lines[at].cells[0].text)
+        if any(
+            (amount := amounts.parse(cell.text)) and amount.number and not amount.bare for cell in lines[at].cells[1:]
+        )
+        if not LABELS(lines[at].text) & entries.BALANCES
+    ]
 
 
 def _assemble(file: File, parts: Sequence[accounts.Part]) -> list[Assembled]:

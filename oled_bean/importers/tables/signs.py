@@ -17,7 +17,7 @@ class Scheme(NamedTuple):
     unsigned: Sequence[int] = ()  # lines whose direction nothing gives
 
 
-def schemes(entries: Sequence[Entry], kind: Kind | None) -> Iterator[Scheme]:
+def schemes(entries: Sequence[Entry], kind: Kind | None, paged: bool) -> Iterator[Scheme]:
     """Likeliest first."""
     amounts = [entry.amount for entry in entries]
     plain = [entry for entry in entries if not entry.amount.side and entry.amount.number]
@@ -27,7 +27,8 @@ def schemes(entries: Sequence[Entry], kind: Kind | None) -> Iterator[Scheme]:
     sides = {amount.side for amount in amounts if amount.number} - {0}
     signed = any(entry.amount.number < 0 for entry in plain)
     titled = _by_section(entries, kind)
-    if titled and (len({entry.group for entry in plain}) > 1 or not signed):
+    several = len({entry.group for entry in plain}) > 1
+    if titled and ((several or not signed) if paged else (several and not signed)):
         yield titled
     if sides:
         # Unmarked amounts go the other way from the marked ones.
@@ -73,19 +74,24 @@ def flow(text: str, kind: Kind | None) -> int:
 
 
 def orientation(entries: Sequence[Entry], moves: Sequence[Decimal], kind: Kind | None, english: bool) -> int:
-    """With no balance to go by: 1 if the moves are from the holder's side, -1 if reversed, 0 if nothing tells."""
+    """Short of a proof: 1 if the moves are from the holder's side, -1 if reversed, 0 if nothing tells."""
     ups, downs = sum(move > 0 for move in moves), sum(move < 0 for move in moves)
     agree, disagree = votes(entries, moves, kind)
-    if not downs:
-        # Either all are purchases or all are deposits: only words on most rows can tell.
-        return 0 if 2 * (agree + disagree) <= ups or (agree and disagree) else 1 if agree else -1
+    if kind != "card" and any(entry.amount.plus or (downs and entry.balance) for entry in entries):
+        return 1
+    if not downs:  # all purchases, or all deposits
+        if not agree and (disagree >= ups or (kind == "card" and ups > 1)):
+            return -1
+        return int(not disagree and (agree >= ups or (kind == "bank" and ups <= 2)))
     if disagree > 2 * agree and (kind == "card" or (kind is None and ups >= downs)):
-        return -1
+        return -1 if kind or english or ups > 2 * downs else 0
     if agree > 2 * disagree or (downs > ups and disagree <= agree + 1):
         return 1
     if kind == "card":
         return -1 if ups >= 2 * downs and agree <= disagree else 0
-    return 1 if kind == "bank" or (disagree <= agree and (not english or ups < 2 * downs + 1)) else 0
+    # Cards that print purchases positive are mostly from English-speaking countries.
+    paid = all("payments" in FLOW(entry.description) for entry, move in zip(entries, moves, strict=True) if move < 0)
+    return int(kind == "bank" or (disagree <= agree and not (english and (ups > 2 * downs or paid))))
 
 
 def votes(entries: Sequence[Entry], moves: Sequence[Decimal], kind: Kind | None) -> tuple[int, int]:

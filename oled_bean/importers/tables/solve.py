@@ -10,12 +10,11 @@ from oled_bean.importers import proof
 from oled_bean.importers.document import Line
 from oled_bean.importers.proof import Printed, Verdict
 from oled_bean.importers.statement import Kind, Sign
-from oled_bean.importers.tables import signs
+from oled_bean.importers.tables import order, signs, totals
 from oled_bean.importers.tables.entries import CHARGE, DATED, SAME_DAY, Entry
 from oled_bean.importers.tables.figures import Figure
 from oled_bean.importers.tables.signs import Scheme
 from oled_bean.importers.vocabulary import LABELS
-from oled_bean.money import total
 
 _MOST_GROUPS = 12
 
@@ -30,6 +29,7 @@ class Problem(NamedTuple):
     sign: Sign | None
     english: bool
     paged: bool
+    pending: Decimal  # the size of the rows left out as pending
 
 
 class Solution(NamedTuple):
@@ -49,7 +49,9 @@ def solve(problem: Problem) -> Solution:
         solution = _best(problem, entries)
         chosen = set(map(id, entries))
         solution = solution._replace(left_out=[entry for entry in problem.entries if id(entry) not in chosen])
-        if solution.verdict.proof == "tied":
+        dropped = [entry for entry in solution.left_out if entry.standing == DATED]
+        # Only both ends of the period can show that a table is not rows.
+        if solution.verdict.sealed or (solution.verdict.proof == "tied" and repeats(dropped, entries)):
             return solution
         first = first or solution
     return first or Solution([], [], Verdict("none"), 1, left_out=problem.entries)
@@ -87,9 +89,9 @@ def _selections(problem: Problem) -> Iterator[list[Entry]]:
 
 
 def _best(problem: Problem, entries: Sequence[Entry]) -> Solution:
-    orders = _orders(problem, entries)
+    orders = order.candidates([problem.days[id(e)] for e in entries], any(entry.balance for entry in entries))
     fallback: Solution | None = None
-    for scheme in signs.schemes(entries, problem.kind):
+    for scheme in signs.schemes(entries, problem.kind, problem.paged):
         solution = _under(problem, entries, scheme, orders)
         if solution.verdict.proof == "tied" and not solution.unsigned:
             return solution
@@ -97,8 +99,8 @@ def _best(problem: Problem, entries: Sequence[Entry]) -> Solution:
             fallback = solution
     assert fallback
     polarity = -1 if problem.kind == "card" else 1
-    for order in orders if fallback.verdict.proof != "tied" and len(entries) > 1 else ():
-        ordered = [entries[at] for at in order]
+    for sequence in orders if fallback.verdict.proof != "tied" and len(entries) > 1 else ():
+        ordered = [entries[at] for at in sequence]
         opening = next((f.amount.held(polarity) for f in problem.figures if f.role in ("opening", "carried")), None)
         if found := signs.by_balance(ordered, opening, polarity, problem.kind):
             verdict = _check(problem, ordered, found.moves, polarity)
@@ -119,10 +121,9 @@ def _under(problem: Problem, entries: Sequence[Entry], scheme: Scheme, orders: S
     flips = [1] if scheme.absolute else [given] if given else [likely or 1, -(likely or 1)]
     usual = -1 if problem.kind == "card" else 1
     tried = []
-    for order in orders:
-        ordered = [entries[at] for at in order]
+    for sequence, ordered in _arrangements(problem, entries, scheme, orders):
         for flip in flips:
-            moves = [scheme.moves[at] * flip + 0 for at in order]
+            moves = [scheme.moves[at] * flip + 0 for at in sequence]
             for polarity in (usual, -usual):
                 verdict = _check(problem, ordered, moves, polarity)
                 tried.append(Solution(ordered, moves, verdict, polarity, flip < 0, unsigned=scheme.unsigned))
@@ -133,6 +134,17 @@ def _under(problem: Problem, entries: Sequence[Entry], scheme: Scheme, orders: S
     same = [solution for solution in tried if solution.reversed == tried[0].reversed]
     best = max(same, key=lambda solution: solution.verdict.reached)
     return best._replace(sign_unsure=not likely and not given)
+
+
+def _arrangements(
+    problem: Problem, entries: Sequence[Entry], scheme: Scheme, orders: Sequence[Sequence[int]]
+) -> Iterator[tuple[Sequence[int], list[Entry]]]:
+    for sequence in orders:
+        yield sequence, [entries[at] for at in sequence]
+    balances = [entry.balance.held(1) for entry in entries if entry.balance]
+    days = [problem.days[id(entry)] for entry in entries]
+    if len(balances) == len(entries) > 2 and (chain := order.chained(days, scheme.moves, balances)):
+        yield chain, [entries[at] for at in chain]
 
 
 def _facing(problem: Problem, tied: Sequence[Solution], likely: int) -> Solution:
@@ -147,31 +159,16 @@ def _facing(problem: Problem, tied: Sequence[Solution], likely: int) -> Solution
     opposite = next(solution for solution in tied if solution.reversed != upright.reversed)
     if problem.kind == "bank":
         return upright
-    if agree > 2 * disagree or disagree > 2 * agree:
-        if problem.kind == "card" or agree > disagree or likely == (-1 if opposite.reversed else 1):
-            return upright if agree > disagree else opposite
+    if agree > 2 * disagree:
+        return upright
+    if disagree > 2 * agree and (problem.kind == "card" or likely == (-1 if opposite.reversed else 1)):
+        return opposite
     owed = (upright.verdict.opening or 0) + (upright.verdict.closing or 0)
     if problem.kind == "card":
         return upright if owed < 0 else opposite
     running = any(entry.balance for entry in first.entries)
     fits = likely == (-1 if upright.reversed else 1)
-    return upright._replace(sign_unsure=not (fits or (running and not likely and disagree <= agree)))
-
-
-def _orders(problem: Problem, entries: Sequence[Entry]) -> list[Sequence[int]]:
-    """As printed or newest first; and for banks that turn the days round but not the rows within a day, by date."""
-    days = [problem.days[id(entry)] for entry in entries]
-    forward = list(range(len(entries)))
-    falls = sum((a[0] > b[0]) - (a[0] < b[0]) for a, b in zip(days, days[1:], strict=False))
-    orders = [forward[::-1], forward] if falls > 0 else [forward, forward[::-1]]
-    if not any(entry.balance for entry in entries):
-        return [sorted(orders[0], key=lambda at: days[at][0])]
-    for which in (0, 1):
-        for order in orders[:2]:
-            by_date = sorted(order, key=lambda at: days[at][which] or days[at][0])
-            if by_date not in orders:
-                orders.append(by_date)
-    return list(orders)
+    return upright._replace(sign_unsure=disagree > 2 * agree + 1 or not (fits or running))
 
 
 def _check(problem: Problem, entries: Sequence[Entry], moves: Sequence[Decimal], polarity: int) -> Verdict:
@@ -183,7 +180,9 @@ def _check(problem: Problem, entries: Sequence[Entry], moves: Sequence[Decimal],
     openings, closings = (_printed(problem, role, polarity) for role in ("opening", "closing"))
     verdict = proof.check(moves, balances, openings, closings, name)
     if verdict.proof == "none" and not any(entry.balance for entry in entries):
-        return _by_totals(problem, entries, moves) or verdict
+        due = [figure for figure in problem.figures if figure.role in ("balance", "closing") and problem.kind == "card"]
+        pages = [problem.lines[entry.line].page for entry in entries]
+        return totals.check(entries, moves, pages, problem.figures, due, problem.pending) or verdict
     return verdict
 
 
@@ -194,19 +193,3 @@ def _printed(problem: Problem, role: str, polarity: int) -> Printed:
     own, other = having(problem.figures, role), having(problem.elsewhere, role)
     loose = ("carried", "balance", "total") if role == "closing" and problem.paged else ("carried", "balance")
     return Printed(own + other if own else [], having(problem.figures, *loose) + other)
-
-
-def _by_totals(problem: Problem, entries: Sequence[Entry], moves: Sequence[Decimal]) -> Verdict | None:
-    """With no pair of balances: the totals in and out, each section's total, or the total of all."""
-    roles = ("total", "balance", "closing") if problem.kind == "card" else ("total",)
-    printed = {abs(figure.amount.number) for figure in problem.figures if figure.role in roles}
-    if not printed:
-        return None
-    for keys in ([move > 0 for move in moves], [entry.group for entry in entries], [0] * len(moves)):
-        parts = defaultdict(list)
-        for key, move in zip(keys, moves, strict=True):
-            parts[key].append(move)
-        sums = {abs(total(part)) for part in parts.values()}
-        if any(sums) and sums - {0} <= printed:
-            return Verdict("tied")
-    return None
