@@ -2,7 +2,7 @@
 
 from oled_bean.errors import Usage
 from oled_bean.importers import delimited, grid
-from oled_bean.importers.exchange.read import read_exchange
+from oled_bean.importers.exchange.read import read_archive, read_exchange
 from oled_bean.importers.ocr import pictures
 from oled_bean.importers.statement import Hints, Reading
 from oled_bean.importers.tables.interpret import interpret
@@ -20,7 +20,7 @@ def read(content: bytes, hints: Hints) -> Reading:
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from oled_bean.importers import spreadsheets
 
-        return spreadsheets.read(content, hints)
+        return read_archive(content) or spreadsheets.read(content, hints)
     text = delimited.decode(content)
     if text is None:
         raise Usage("this is not a kind of file that can be read", SUPPORTED)

@@ -91,19 +91,23 @@ class StatementImporter(beangulp.Importer):  # type: ignore[misc]
         reading = self._attempt(filepath)
         return None if isinstance(reading, OledError) else max(map(periods.last_day, reading.statements), default=None)
 
-    def reading(self, filepath: str) -> Reading:
-        reading = self._attempt(filepath)
-        if isinstance(reading, OledError):
-            raise reading
-        return reading
+    def whole(self, filepath: str) -> tuple[Reading, list[str | None]]:
+        """For `ingest run`, which takes a file whole: every statement, and this importer's account for its own."""
+        try:
+            reading = self._reading(filepath)
+        except OledError as error:
+            raise type(error)(error.message, _step(error)) from None
+        if reading.doubt and (reading.doubt.details or {}).get("options"):  # the run's flags do not reach this reading
+            raise type(reading.doubt)(reading.doubt.message, _step(reading.doubt))
+        everything = self._readings[filepath][1]
+        assert isinstance(everything, Reading)
+        return everything, [self.wishes.account if self._wants(item) else None for item in everything.statements]
 
     def extract(self, filepath: str, existing: Sequence[Bean] = ()) -> list[Bean]:
         try:
             extracted = self._extracted[filepath] = list(self._placed(filepath, existing or ()))
         except OledError as error:
-            argument = _ARGUMENTS.get(str((error.details or {}).get("ask")))
-            step = f"give StatementImporter {argument}" if argument else error.hint
-            raise beangulp.exceptions.Error(f"{error.message}; {step}") from None
+            raise beangulp.exceptions.Error(f"{error.message}; {_step(error)}") from None
         entries = []
         for covered, rows, first_line in extracted:
             ours: list[model.Entry] = [self._transaction(row, covered) for row in rows]
@@ -133,12 +137,10 @@ class StatementImporter(beangulp.Importer):  # type: ignore[misc]
                         meta["possible_duplicate"] = f"{twin.date} {candidate.text.strip()} {candidate.amount}"
 
     def _placed(self, filepath: str, existing: Sequence[Bean]) -> Iterator[_Extracted]:
-        reading = self.reading(filepath)
+        reading = self._reading(filepath)
         reason = objection(reading)
         if reason and not self._accept:
             raise reason
-        if self.wishes.account and len({statement.number for statement in reading.statements}) > 1:
-            raise Usage("this file holds several accounts", "leave StatementImporter's account out, or give its number")
         line = 1
         for statement in reading.statements:
             if reading.doubt:
@@ -163,6 +165,14 @@ class StatementImporter(beangulp.Importer):  # type: ignore[misc]
         )
         return Transaction(date, row.description, tuple(postings), row.counterparty, "!", meta)
 
+    def _reading(self, filepath: str) -> Reading:
+        reading = self._attempt(filepath)
+        if isinstance(reading, OledError):
+            raise reading
+        if self.wishes.account and len({statement.number for statement in reading.statements}) > 1:
+            raise Usage("this file holds several accounts", "leave StatementImporter's account out, or give its number")
+        return reading
+
     def _first(self, filepath: str) -> Statement | None:
         reading = self._attempt(filepath)
         return None if isinstance(reading, OledError) else next(iter(reading.statements), None)
@@ -174,12 +184,18 @@ class StatementImporter(beangulp.Importer):  # type: ignore[misc]
         stamp = (status.st_mtime_ns, status.st_size)
         if filepath not in self._readings or self._readings[filepath][0] != stamp:
             try:
-                reading = read(intake.content_of(path), path.name, self._hints)
-                wanted = [statement for statement in reading.statements if self._wants(statement)]
-                self._readings[filepath] = stamp, reading._replace(statements=wanted)
+                self._readings[filepath] = stamp, read(intake.content_of(path), path.name, self._hints)
             except OledError as error:
                 self._readings[filepath] = stamp, error
-        return self._readings[filepath][1]
+        reading = self._readings[filepath][1]
+        if isinstance(reading, OledError):
+            return reading
+        return reading._replace(statements=list(filter(self._wants, reading.statements)))
 
     def _wants(self, statement: Statement) -> bool:
         return not self._number or accounts.same_number(self._number, statement.number or "")
+
+
+def _step(error: OledError) -> str | None:
+    argument = _ARGUMENTS.get(str((error.details or {}).get("ask")))
+    return f"give StatementImporter {argument}" if argument else error.hint

@@ -56,8 +56,8 @@ class UserImporters:
         from oled_bean.ingest.beangulp_importer import StatementImporter
 
         if isinstance(importer, StatementImporter):  # its reading holds the proof, which its entries would lose
-            reading = importer.reading(filepath)
-            return Imported(reading, [Told(importer.wishes.account)] * len(reading.statements))
+            reading, accounts = importer.whole(filepath)
+            return Imported(reading, [Told(account) for account in accounts])
         account = importer.account(filepath)
         extracted = [(filepath, importer.extract(filepath, self._existing) or [], account, importer)]
         for hook in script.hooks:

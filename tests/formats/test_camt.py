@@ -1,4 +1,6 @@
+import io
 import re
+import zipfile
 from decimal import Decimal
 
 import pytest
@@ -55,3 +57,13 @@ def test_prefixed_tags_and_reports_read_alike():
 def test_entities_are_refused():
     with pytest.raises(Invalid, match="declares entities"):
         reading(camt().replace("\n", '\n<!DOCTYPE Document [<!ENTITY a "b">]>', 1))
+
+
+def test_an_archive_of_daily_files_is_one_statement():
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, date, opening in (("a.xml", "2026-03-03", 5), ("b.xml", "2026-03-02", 0)):
+            ends = camt_balance("OPBD", opening, date) + camt_balance("CLBD", opening + 5, date)
+            archive.writestr(name, camt_file(ends + camt_entry(date, Decimal(5), "Gift")))
+    statement = only(packed.getvalue())
+    assert (len(statement.rows), statement.opening, statement.closing, statement.proof) == (2, 0, 10, "tied")

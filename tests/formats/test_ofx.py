@@ -93,3 +93,8 @@ def test_an_unconverted_amount_is_held():
 def test_what_cannot_be_read_is_named(text, kind, cause):
     with pytest.raises(kind, match=cause):
         reading(text)
+
+
+def test_a_shop_named_like_a_balance_is_a_row():
+    found = reading(listing(ofx_row("-89.00", name="NEW BALANCE #12")))
+    assert (len(found.statements[0].rows), objection(found)) == (1, None)

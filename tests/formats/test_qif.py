@@ -51,3 +51,7 @@ def test_what_cannot_be_read_is_named():
         reading(qif().replace("^\n", "", 1))
     with pytest.raises(Usage, match="investment account"):
         reading(qif(type="Invst"))
+
+
+def test_a_point_before_three_digits_is_held():
+    assert "12.500" in reading("!Type:Bank\nD03/14/2026\nT-12.500\n^\n").doubt.message

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.formats.files import mt940
+from tests.formats.files import ROWS, mt940
 
 IMPORTERS = Path(__file__).parents[2] / "importers"
 WALLET = IMPORTERS / "examples" / "wallet-2026-03.json"
@@ -109,3 +109,10 @@ def test_an_entry_off_the_account_is_never_dropped(ingest):
 )
 def test_a_broken_importer_is_named(ingest, script, code, cause):
     assert cause in ingest("; nothing", script, code).error["message"]
+
+
+def test_the_general_reader_in_config_names_one_account_and_loses_no_other(ingest):
+    script = "from oled_bean.ingest.beangulp_importer import StatementImporter\n"
+    script += "CONFIG = [StatementImporter('Assets:Giro', number='4300')]"
+    rows = ingest(mt940() + mt940(ROWS[3:], number="87654321"), script).rows
+    assert [(row["account"], row["posted"]) for row in rows] == [("Assets:Giro", 4), ("Assets:Bank:Account-4321", 1)]

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from xml.etree.ElementTree import Element, ParseError
 from xml.parsers.expat import errors
@@ -27,9 +27,16 @@ _ENDS_EARLY = (
 
 
 def read(text: str, hints: Hints) -> Reading:
-    root = _parse(text)
+    return read_all([text])
+
+
+def read_all(texts: Iterable[str]) -> Reading:
     reports = [
-        report for name, inner in _REPORTS.items() for message in root.iter(name) for report in message.findall(inner)
+        report
+        for root in map(_parse, texts)
+        for name, inner in _REPORTS.items()
+        for message in root.iter(name)
+        for report in message.findall(inner)
     ]
     statements = [statement for report in reports for statement in _statements(report)]
     holder = dict.fromkeys(_text(report, "Acct/Ownr/Nm") for report in reports)

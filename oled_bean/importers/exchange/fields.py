@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from oled_bean.errors import Invalid
 from oled_bean.importers.statement import Row
 
+ACCEPT = "compare the rows shown with the bank's own list; --accept posts them as they are"
 _DAY = re.compile(r"\s*((?:19|20)\d\d)[-/]?(\d\d)[-/]?(\d\d)")
 _NO_REFERENCE = re.compile(r"(?i)non ?ref|not ?provided|n/?a|none|null|[0\W]*")
 

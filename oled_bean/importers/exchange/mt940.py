@@ -136,7 +136,11 @@ def _row(field: _Field, details: Sequence[str], currency: str | None) -> tuple[d
     amount = _number(found) if found["mark"] in _MONEY_IN else -_number(found)
     customers, _, banks = found["references"].partition("//")
     told = mt940_details.parse("\n".join(details))
-    description = told.text or fields.sentence(fields.reference(customers), found["extra"])
+    # Past the sixteen letters of a reference, some banks put the other party's name.
+    name = customers[16:] if re.search(r"[A-Za-z]{3}", customers[16:]) and customers[15] == " " else ""
+    description = (
+        fields.sentence(name, told.text) if told.text else fields.sentence(fields.reference(customers), found["extra"])
+    )
     original = mt940_details.original(f"{found['extra']} {' '.join(details)}")
     foreign = (original[0].copy_sign(amount), original[1]) if original and original[1] != currency else None
     date, posted = fields.two_dates(booked, value)

@@ -22,7 +22,6 @@ _DIRECTIONS = {
 }
 _PRODUCTS = {"CHECKING": "Checking", "SAVINGS": "Savings", "MONEYMRKT": "Money Market", "CREDITLINE": "Credit Line"}
 _BALANCE_LABELS = {"opening", "closing", "balance"}
-_ACCEPT = "compare the rows shown with the bank's own list; --accept posts them as they are"
 
 
 class _Item(NamedTuple):
@@ -68,8 +67,8 @@ class _Account:
         node = self._node
         cleared = [item for item in self._listed if item["TRNTYPE"].upper() != "HOLD"]
         current = self._corrected(cleared)
-        balances = [item for item in current if _is_balance(item)]
-        items = [self._item(item) for item in current if not _is_balance(item) and not _is_notice(item)]
+        balances = self._balances_among(current)
+        items = [self._item(item) for item in current if item not in balances and not _is_notice(item)]
         rows = fields.oldest_first(zip((item.booked for item in items), self._signed(items), strict=True))
         last = max((item.booked for item in items), default=datetime.date.min)
         period = next(node.all("BANKTRANLIST"), node)
@@ -104,16 +103,24 @@ class _Account:
             return None
         return figure.number or None  # banks that have no balance to give fill the field with zero
 
-    def _with_listed_balances(self, statement: Statement, balances: Sequence[Node]) -> Statement:
-        """Some banks list "previous balance" and each day's balance as if they were transactions."""
-        opening = next((item for item in balances if "opening" in LABELS.whole(_wording(item))), None)
+    def _balances_among(self, listed: Sequence[Node]) -> dict[Node, frozenset[str]]:
+        """Some banks list "previous balance" and each day's balance as transactions. But New Balance is a shop."""
+        labelled = {item: labels for item in listed if (labels := _balance_labels(item))}
+        if any("opening" in labels for labels in labelled.values()):
+            return labelled
+        if item := next((item for item, labels in labelled.items() if "balance" in labels), None):
+            self._ask(f"{_name(item)} may be a balance")
+        return {}
+
+    def _with_listed_balances(self, statement: Statement, balances: dict[Node, frozenset[str]]) -> Statement:
+        opening = next(item for item in balances if "opening" in balances[item])
         others = [self._number(item) for item in balances if item is not opening]
         ledger = amounts.parse(self._node.first("LEDGERBAL")["BALAMT"], self._mark or ".")
         for closing in (*others[-1:], *others[:1], *([ledger.number] if ledger else [])):
-            verdict = proof.prove(statement.rows, opening and self._number(opening), closing)
+            verdict = proof.prove(statement.rows, self._number(opening), closing)
             if verdict.proof == "tied":
                 return statement._replace(proof="tied", opening=verdict.opening, closing=verdict.closing)
-        self._ask(f"{_wording(balances[0])!r} looks like a balance and is left out, but no arithmetic confirms that")
+        self._ask(f"{_wording(opening)!r} looks like a balance and is left out, but no arithmetic confirms that")
         return statement
 
     def _corrected(self, listed: list[Node]) -> list[Node]:
@@ -172,7 +179,7 @@ class _Account:
         return rows
 
     def _ask(self, problem: str) -> None:
-        self.doubt = self.doubt or doubts.about_file(problem, _ACCEPT)
+        self.doubt = self.doubt or doubts.about_file(problem, fields.ACCEPT)
 
 
 def _wording(node: Node) -> str:
@@ -183,9 +190,9 @@ def _name(node: Node) -> str:
     return f"the transaction {(_wording(node) or node['FITID'])[:40]!r}"
 
 
-def _is_balance(node: Node) -> bool:
+def _balance_labels(node: Node) -> frozenset[str]:
     text = _wording(node)
-    return len(text) < 40 and bool(LABELS.whole(text) & _BALANCE_LABELS)
+    return LABELS.whole(text) & _BALANCE_LABELS if len(text) < 40 else frozenset()
 
 
 def _is_notice(node: Node) -> bool:

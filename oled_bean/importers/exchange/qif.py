@@ -17,7 +17,6 @@ from oled_bean.money import places
 _KINDS: dict[str, Kind] = {"ccard": "card", "credit card": "card", "oth l": "card"}
 _LISTS = {"account", "cat", "class", "tag", "memorized", "prices", "security", "budget", "template", "invitem"}
 _INVESTMENTS = {"invst", "port", "mutual", "401(k)/403(b)"}
-_ACCEPT = "download it again in full, or post the rows shown with --accept"
 
 
 class _Record(NamedTuple):
@@ -57,6 +56,8 @@ def read(text: str, hints: Hints) -> Reading:
     mark = amounts.decimal_mark(record.amount for record in records)
     if not mark and places(hints.currency or "") == 3:
         mark = "."
+    elif not mark and (dotted := next((r for r in records if re.search(r"[1-9]\d*\.\d{3}$", r.amount)), None)):
+        doubt = doubt or doubts.about_file(f"the point in {dotted.amount} is read as marking thousands", fields.ACCEPT)
     accounts: dict[tuple[str, str], list[tuple[_Record, Row]]] = {}
     for record, stamp in zip(records, stamps, strict=True):
         accounts.setdefault(record[:2], []).append((record, _row(record, stamp, calendar, mark)))
@@ -67,7 +68,7 @@ def read(text: str, hints: Hints) -> Reading:
         doubt = doubt or question
     if not records[-1].closed:
         doubt = doubt or doubts.about_file(
-            "the last transaction has no closing ^, so the file may be cut short", _ACCEPT
+            "the last transaction has no closing ^, so the file may be cut short", fields.ACCEPT
         )
     first = records[0]
     return Reading("qif", statements, fields.layout("qif", first.type, re.sub(r"[\w ]", "", first("D"))), doubt)

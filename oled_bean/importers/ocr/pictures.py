@@ -67,10 +67,11 @@ class Sheet:
     def grey(self) -> Image.Image:
         from PIL import Image
 
+        from oled_bean.importers import pdf
+
         # Phone apps make a page as large as its photo, one point to a pixel; then it is taken for A4.
         as_a4 = 72 * (_PAGE_PIXELS / max(abs(self._page.rect), 1)) ** 0.5
-        pixmap = self._page.get_pixmap(dpi=_DPI if 200 < as_a4 < 550 else max(int(as_a4), 1), colorspace="gray")
-        return Image.frombytes("L", (pixmap.width, pixmap.height), pixmap.samples)
+        return Image.frombytes("L", *pdf.shades(self._page, _DPI if 200 < as_a4 < 550 else max(int(as_a4), 1)))
 
     def encoded(self) -> tuple[bytes, str]:
         from oled_bean.importers import pdf
