@@ -42,7 +42,7 @@ def journals_and_periods(entries: list[Any], options: dict[str, Any]) -> Iterato
         for culprit, fault in periods.faults(period, transactions) if period.closed else ():
             way_out = "correct it with a journal in an open period"
             way_out = way_out if setup.is_company else f"reopen it with `oled close --period {period.id} --reopen`"
-            yield violation(culprit or record, f"{fault.message.capitalize()[0]}{fault.message[1:]}; {way_out}")
+            yield violation(culprit or record, f"{fault.message[0].upper()}{fault.message[1:]}; {way_out}")
 
 
 def unbroken_history(entries: list[Any], _: dict[str, Any]) -> Iterator[Violation]:

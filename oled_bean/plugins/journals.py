@@ -27,7 +27,7 @@ def line_faults(lines: Sequence[Line], setup: Setup, on: datetime.date) -> Itera
         if not setup.is_company:
             continue
         if branch is not None and branch not in setup.branches:
-            yield Fault("unknown_branch", f"there is no branch {branch!r}; {_branches(setup)}", at)
+            yield Fault("unknown_branch", f"there is no branch {branch!r} ({_branches(setup)})", at)
         if party is None:
             continue
         if party not in setup.counterparties:
@@ -38,7 +38,7 @@ def line_faults(lines: Sequence[Line], setup: Setup, on: datetime.date) -> Itera
 
 def period_faults(date: datetime.date, setup: Setup) -> Iterator[Fault]:
     if setup.is_company and not setup.period_of(date):
-        yield Fault("no_period", f"no period holds {date}; `oled seed --year {date.year}` adds that year's months")
+        yield Fault("no_period", f"no period holds {date} (`oled seed --year {date.year}` adds that year's months)")
 
 
 def journal_faults(lines: Sequence[Line], setup: Setup) -> Iterator[Fault]:
@@ -50,7 +50,7 @@ def journal_faults(lines: Sequence[Line], setup: Setup) -> Iterator[Fault]:
         if not line.number:
             yield Fault("bad_amount", "the amount must be above zero", at)
         if line.branch is None and setup.is_company:
-            yield Fault("missing_branch", f"the branch is missing; {_branches(setup)}", at)
+            yield Fault("missing_branch", f"the branch is missing ({_branches(setup)})", at)
         branches.add(line.branch)
         currencies.add(line.currency)
         parties.add(line.counterparty)

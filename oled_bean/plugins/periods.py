@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from hashlib import blake2b
+from hashlib import sha256
 from operator import attrgetter
 
 from oled_bean.plugins import records
@@ -14,15 +14,18 @@ _DATE = attrgetter("date")
 
 def figures(entry: AnyTransaction) -> str:
     """What closing fixes about an entry. Its words, notes and sources may still change."""
-    lines = [f"{a} {number.normalize()} {code} {branch}" for a, number, code, branch, _ in records.lines_of(entry)]
+    lines, usual = [], records.usual_branch(entry)
+    for posting in entry.postings:
+        units, branch = getattr(posting, "units", posting), posting.meta.get("branch", usual) if posting.meta else usual
+        lines.append(f"{posting.account} {units.number.normalize()!s} {units.currency} {branch}")
     lines.sort()
-    return f"{entry.date} {' '.join(lines)}"
+    return f"{entry.date!s} {' '.join(lines)}"
 
 
 def sealed(period: Period, entries: Sequence[AnyTransaction]) -> Period:
     """The period, closed on these entries of its own."""
     covered = _covered(entries)
-    return period._replace(closed=True, digest=f"{sum(map(_hash, covered)) % _MODULUS:024x}", entries=len(covered))
+    return period._replace(closed=True, digest=_written(sum(map(_hash, covered))), entries=len(covered))
 
 
 def faults(period: Period, in_order: Sequence[AnyTransaction]) -> Iterator[tuple[AnyTransaction | None, Fault]]:
@@ -35,14 +38,15 @@ def faults(period: Period, in_order: Sequence[AnyTransaction]) -> Iterator[tuple
     if now.digest == period.digest:
         return
     # The digest is a sum, so a single added entry is the difference.
-    added = (e for e in own if f"{(int(now.digest, 16) - _hash(e)) % _MODULUS:024x}" == period.digest)
-    culprit = next(added, None)
+    hashes = list(map(_hash, own := _covered(own)))
+    whole = sum(hashes)
+    culprit = next((e for e, part in zip(own, hashes, strict=True) if _written(whole - part) == period.digest), None)
     if culprit:
         what = f"“{culprit.narration}” of {culprit.date} was not in it"
     elif now.entries == period.entries:
-        what = f"an entry's date, account, amount or branch differs from then (digest {now.digest})"
+        what = f"an entry's date, account, amount or branch differs from then (now {now.digest})"
     else:
-        what = f"it had {period.entries} entries then, not {now.entries} (digest {now.digest})"
+        what = f"it had {period.entries} entries then, not {now.entries} (now {now.digest})"
     yield culprit, Fault("closed_period", f"period {period.id} is closed, and {what}")
 
 
@@ -52,4 +56,8 @@ def _covered(entries: Sequence[AnyTransaction]) -> list[AnyTransaction]:
 
 
 def _hash(entry: AnyTransaction) -> int:
-    return int.from_bytes(blake2b(figures(entry).encode(errors="replace"), digest_size=12).digest())
+    return int.from_bytes(sha256(figures(entry).encode(errors="replace")).digest())
+
+
+def _written(sum_of_hashes: int) -> str:
+    return f"sha256:{sum_of_hashes % _MODULUS:024x}"

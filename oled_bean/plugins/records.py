@@ -104,16 +104,27 @@ def _is_named_for_debts(account: str) -> bool:
     return bool(re.search(_OWED, name)) and not re.search(_NOT_TRADE, name)
 
 
-def lines_of(entry: AnyTransaction) -> list[Line]:
+def usual_branch(entry: AnyTransaction) -> Any:
     """A posting that names no branch is in its entry's, or else in that of the first posting that names one."""
-    lines, usual = [], entry.meta.get("branch")
-    if usual is None:
-        usual = next((p.meta["branch"] for p in entry.postings if p.meta and "branch" in p.meta), None)
-    party = entry.meta.get("counterparty")
+    if "branch" not in entry.meta:
+        for posting in entry.postings:
+            if posting.meta and "branch" in posting.meta:
+                return posting.meta["branch"]
+    return entry.meta.get("branch")
+
+
+def lines_of(entry: AnyTransaction) -> list[Line]:
+    lines, usual, party = [], usual_branch(entry), entry.meta.get("counterparty")
     for posting in entry.postings:
         units, meta = getattr(posting, "units", posting), posting.meta or {}
-        branch, counterparty = meta.get("branch", usual), meta.get("counterparty", party)
-        lines.append(Line(posting.account, units.number, units.currency, branch, counterparty))
+        fields = (
+            posting.account,
+            units.number,
+            units.currency,
+            meta.get("branch", usual),
+            meta.get("counterparty", party),
+        )
+        lines.append(tuple.__new__(Line, fields))  # half the cost of Line(...), on every posting of the ledger
     return lines
 
 

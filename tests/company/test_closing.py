@@ -24,6 +24,7 @@ def test_closing_drains_each_branch_and_is_safe_to_repeat(firm, post, closed):
     assert firm("journal", "show", "JE-0002").row["closed_by"] == ["JE-0004"]
     balances, text = firm.balances(), firm.text()
     assert (balances["Equity:3300-Retained-Earnings", "USD"], (SALES, "USD") in balances) == (-1600, False)
+    assert f'digest: "{closed["digest"]}"' in text
     assert firm("close", "--period", "2026-05").row == closed | {"changed": False}
     assert codes(post("2026-05-20", "6100", "0100", 1, code=6)) == ["closed_period"]
     assert "closing_entry" in codes(firm("journal", "reverse", "JE-0003", code=6))

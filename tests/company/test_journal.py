@@ -5,7 +5,6 @@ import pytest
 
 from oled_bean.books.company import entries, journal
 from oled_bean.books.company.journal import Action
-from oled_bean.errors import Invalid
 from tests.company.conftest import BANK, RENT, codes, draft
 
 
@@ -132,17 +131,20 @@ def test_a_dry_run_writes_nothing(firm):
     assert firm.text() == text
 
 
-def test_journals_are_append_only_through_undo_and_any_other_change(firm, post):
+def test_journals_are_append_only_through_every_command(firm, post):
     post("2026-05-04", "6100", "0100", 900)
     assert "journal reverse JE-0001" in firm("undo", code=6).error["hint"]
-    with firm.books() as books:
-        for alter in (
-            lambda change, entry: change.remove(entry),
-            lambda change, entry: change.replace(entry._replace(narration="Other")),
-            lambda change, entry: change.replace(entry.with_posting(0, entry.postings[0]._replace(account=BANK))),
-        ):
-            with pytest.raises(Invalid, match="numbered journal"), books.store.change("Alter") as change:
-                alter(change, entries.find(change.index, "JE-0001"))
+    id, text = firm("journal", "show", "JE-0001").row["transaction_id"], firm.text()
+    for words in (
+        ("transactions", "delete", id, "--yes"),
+        ("transactions", "update", id, "--description", "Other"),
+        ("transactions", "update", id, "--amount", "901"),
+        ("transactions", "update", id, "--date", "2026-06-01"),
+        ("transactions", "recategorize", "--filter-account", "6100", "--set-account", "6115"),
+        ("accounts", "merge", "--from", "6100", "--to", "6115", "--yes"),
+    ):
+        assert "numbered journal" in firm(*words, code=6).error["message"]
+    assert firm.text() == text
     assert firm.balances()[RENT, "USD"] == 900
 
 

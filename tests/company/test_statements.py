@@ -1,6 +1,5 @@
 import pytest
 
-from oled_bean.books import asking
 from tests.company.conftest import BANK, RENT, codes
 from tests.ingest.conftest import Papers
 
@@ -20,21 +19,21 @@ def bank(firm, tmp_path):
 
 
 def categorize(firm, account):
-    with firm.books() as books, books.store.change("Categorize") as change:
-        for entry in change.index.posted_to("Expenses:Uncategorized"):
-            entry = entry.with_posting(1, entry.postings[1]._replace(account=account))
-            change.replace(asking.without_questions(entry, "uncategorized"))
+    firm("transactions", "recategorize", "--filter-account", "Expenses:Uncategorized", "--set-account", account)
 
 
 def test_rows_take_their_accounts_branch_and_stay_editable_until_the_close(firm, bank):
     opened = firm.text().count(" open ")
-    bank("05-01", "05-31", "1000", "05-04 -45.00 STARBUCKS COFFEE", "05-09 -20.00 ZOMBA", account="0200")
+    file = bank("05-01", "05-31", "1000", "05-04 -45.00 STARBUCKS", "05-09 -20.00 ZOMBA", account="0200").row["file_id"]
     assert firm.query("SELECT DISTINCT any_meta('branch') WHERE account ~ 'Bank|Expenses'") == [("no",)]
     assert firm.text().count(" open ") == opened
     assert "2 uncategorized rows" in firm("close", "--period", "2026-05", code=6).error["message"]
     categorize(firm, RENT)
     assert firm("close", "--period", "2026-05").row["net_income"] == {"USD": -65}
     assert firm("report", "balance-sheet", "--branch", "no").summary["totals"]["assets"] == {"USD": 935}
+    later = firm("transactions", "recategorize", "--filter-account", RENT, "--set-account", "6115", code=6)
+    assert "2026-05 is closed" in later.error["message"]
+    assert "2026-05 is closed" in firm("files", "drop", file, "--yes", code=6).error["message"]
 
 
 def test_a_file_that_would_change_a_closed_period_is_held(firm, post, bank):

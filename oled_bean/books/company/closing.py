@@ -115,7 +115,7 @@ def _drain(
                 sources[line.branch or ""][records.name_of(entry)] = None
     if not amounts and not allow_empty:
         raise Invalid(f"period {period.id} has no revenue or expenses", "to lock it all the same, add --allow-empty")
-    if amounts and not retained:
+    if amounts and retained not in chart.opens:
         hint = "set company.retained_earnings_code in the scenario, and run `oled seed` again"
         raise NotReady("the company has no retained earnings account", hint)
     for branch, by_account in sorted(amounts.items()):

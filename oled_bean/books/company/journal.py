@@ -37,9 +37,9 @@ class Refused(Invalid):
 
         listed = [told(found) for found in violations[:20]]
         if len(violations) > 1:
-            listed = [f"{len(violations)} violations:", *(f"({at}) {text}" for at, text in enumerate(listed, 1))]
+            listed = [f"{len(violations)} violations: {listed[0]}", *listed[1:]]
         super().__init__(
-            " ".join(listed), "nothing was written; correct that and try again", {"violations": violations}
+            "; ".join(listed), "nothing was written; correct that and try again", {"violations": violations}
         )
         self.violations = violations
 
@@ -61,9 +61,9 @@ def apply(books: Books, actions: Sequence[Action], *, open_accounts: bool = Fals
     """All or nothing, each seeing those before it. `open_accounts` lets a personal ledger's lines name new ones."""
     with books.store.change("Post journals") as change:
         violations: list[ViolationRow] = []
-        written = []
+        drafter, written = Drafter(books, change, open_accounts=open_accounts), []
         for at, action in enumerate(actions, 1):
-            drafter = Drafter(books, change, open_accounts=open_accounts)
+            drafter.faults.clear()
             entry = _DRAFTS[action.kind](drafter, action.draft)
             if entry:
                 entry = entry if entry.key else with_number(change.index, entry)
@@ -105,7 +105,7 @@ def _journal(drafter: Drafter, draft: object) -> Transaction | None:
     if not fields.is_object:
         return None
     date, description = fields.date("date", required=True), fields.text("description", required=True)
-    currency = drafter.currency(fields, lookups.currency(drafter.books))
+    currency = drafter.currency(fields, drafter.usual_currency)
     postings = drafter.postings(fields.items("lines", MOST_LINES), currency, fields.text("branch_id"))
     return drafter.described(fields, postings, date)._replace(narration=description or "")
 
