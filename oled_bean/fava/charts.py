@@ -33,7 +33,7 @@ class Chart(NamedTuple):
 def chart(currency: str, points: Sequence[tuple[str, Decimal]]) -> Chart:
     values = [0.0, *(float(value) for _, value in points)]
     rough = (max(values) - min(values)) / 4 or 1.0
-    magnitude = 10 ** math.floor(math.log10(rough))
+    magnitude: float = 10 ** math.floor(math.log10(rough))
     unit = next(factor * magnitude for factor in (1, 2, 5, 10) if factor * magnitude >= rough)
     low = math.floor(min(values) / unit)
     high = max(math.ceil(max(values) / unit), low + 1)

@@ -86,7 +86,7 @@ def endpoint(method: str) -> Callable[[Callable[[P, Books], object]], Callable[[
 
 def _config_of(main: Path) -> Config:
     """Plain `fava main.beancount` names no config, so look where the ledger's own would be."""
-    for path in (configs.DEFAULT_PATH, *sorted(main.parent.parent.glob("*.json")), *sorted(main.parent.glob("*.json"))):
+    for path in (Path(configs.DEFAULT_PATH), *sorted(main.parent.parent.glob("*.json")), *sorted(main.parent.glob("*.json"))):
         with contextlib.suppress(NotReady, OSError):
             config = configs.load(path)
             if config.exists and os.path.samefile(config.ledger_path, main):

@@ -38,7 +38,7 @@ class Review(Page):
 
     @endpoint("POST")
     def defer(self, books: Books) -> object:
-        return questions.defer(books, *_given("id"))  # type: ignore[arg-type]
+        return questions.defer(books, _given("id")[0])
 
     @endpoint("GET")
     def evidence(self, books: Books) -> object:

@@ -7,7 +7,6 @@ from oled_bean import money
 from oled_bean.books import names
 from oled_bean.books.company import hooks
 from oled_bean.books.names import Chart
-from oled_bean.books.transactions.rows import weight
 from oled_bean.store import model
 from oled_bean.store.change import Change
 from oled_bean.store.model import Posting, Transaction
@@ -42,7 +41,7 @@ def redate(change: Change, entry: Transaction, position: int, date: datetime.dat
     # The other side has a bank of its own. Each keeps its day, and the money waits in between.
     chart.open(change, transit, min(date, entry.date))
     chart.open(change, posting.account, date)
-    number, currency = weight(posting)
+    number, currency = model.weight(posting)
     number = money.padded(number, currency)
     links = entry.links | {transfer_link(entry.id)}
     change.replace(entry.with_posting(position, Posting(transit, number, currency))._replace(links=links))

@@ -157,6 +157,16 @@ def without(meta: Meta, *names: str) -> Meta:
     return {key: value for key, value in meta.items() if key not in names}
 
 
+def weight(posting: Posting) -> Amount:
+    """What the posting counts for when its entry is balanced."""
+    if posting.total and not posting.cost:
+        return Amount(posting.total.number.copy_sign(posting.number), posting.total.currency)
+    if not (rate := posting.cost or posting.price):
+        return Amount(posting.number, posting.currency)
+    # A total price reads back as a rate of 28 digits, whose product falls just short of that total.
+    return Amount(Decimal(f"{posting.number * rate.number:.10f}").normalize() + 0, rate.currency)
+
+
 def accounts_of(entry: Entry) -> set[str]:
     """The accounts that Beancount requires to be open for this entry."""
     if isinstance(entry, Transaction):
