@@ -39,7 +39,7 @@ def parse(text: str) -> Question:
 
 
 def questions_on(entry: Entry) -> list[Question]:
-    return [parse(text) for text in model.series(entry.meta, "question")]
+    return [parse(text) for text in model.series(entry.meta, "question") if text.startswith("cn:")]
 
 
 def carriers(index: Index, id: str) -> list[Entry]:
@@ -69,7 +69,8 @@ def standalone_of(index: Index, file: str) -> list[Directive]:
 
 
 def _with_questions(entry: E, questions: list[Question]) -> E:
-    meta = model.with_series(entry.meta, "question", [str(asked) for asked in questions])
+    own = [text for text in model.series(entry.meta, "question") if not text.startswith("cn:")]  # a person's notes
+    meta = model.with_series(entry.meta, "question", [*own, *map(str, questions)])
     if isinstance(entry, Transaction) and (questions or entry.flag == "!"):
         entry = entry._replace(flag="!" if questions else "*")
     return entry._replace(meta=meta if questions else model.without(meta, "deferred"))

@@ -167,11 +167,21 @@ def _continues(index: Index, account: str, statement: Statement) -> bool:
     if statement.proof != "tied":
         return False
     draft = periods.drafted(statement, "", account, "", "", is_page=False)
+    if draft.opening and _is_kept_by_hand(index, account):
+        held = index.totals(end=draft.start - statements.DAY, under=account)
+        return any(total.net == draft.opening for total in held)
     for other in statements.of_account(index, account):
         for earlier, later in ((other, draft), (draft, other)):
             if earlier.closing and periods.meet(earlier, later):  # any two accounts can be at zero
                 return True
     return False
+
+
+def _is_kept_by_hand(index: Index, account: str) -> bool:
+    """Whether its history was written in an editor, as an adopted ledger's is, and no statement has joined it yet."""
+    oldest = "SELECT entry FROM postings WHERE account = ? ORDER BY date LIMIT 3"
+    written = [entry for entry in index.transactions(f"e.key IN ({oldest})", account) if "id" not in entry.meta]
+    return len(written) == 3 and not statements.of_account(index, account) and not index.count("close", account)
 
 
 def _refuse_unfit(index: Index, chart: Chart, account: str, statement: Statement) -> None:
@@ -205,6 +215,15 @@ def _refuse_if_doubtful(index: Index, chart: Chart, statement: Statement, layout
     ]
     if lookalikes:
         raise _which(lookalikes, "it has no account number in common with the ledger, and looks like the files of")
+    kind = "liability" if statement.kind == "card" else "asset"
+    by_hand = [
+        account
+        for account in chart.opens
+        if chart.type_of(account) == kind and not _numbers(chart, account)
+        if currency in currencies_of(index, chart, account) and _is_kept_by_hand(index, account)
+    ]
+    if by_hand:
+        raise _which(by_hand, "it may be a new one, but the ledger knows no account number for")
 
 
 def _refuse_if_elsewhere(index: Index, chart: Chart, statement: Statement, account: str, currency: str) -> None:

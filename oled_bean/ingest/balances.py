@@ -167,6 +167,10 @@ def _beginning(
     query = "SELECT entry FROM postings WHERE account = ? AND currency = ? ORDER BY date LIMIT 20"
     oldest = [entry for entry in index.transactions(f"e.key IN ({query})", account, currency) if entry.key not in ours]
     for entry in oldest:
+        # An adopted ledger has its own name for the equity account, but its first entries are history all the same.
+        is_history = "id" not in entry.meta and entry.date < first.date
+        if is_history and any(model.is_within(posting.account, index.roots.equity) for posting in entry.postings):
+            return first.date - DAY, entry.date
         if any(posting.account.startswith(f"{index.roots.equity}:Opening") for posting in entry.postings):
             if entry.date < first.date:
                 return first.date - DAY, entry.date

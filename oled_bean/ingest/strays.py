@@ -29,6 +29,8 @@ class Asked(InputRequired):
 
 def clear(change: Change, new: Covered) -> None:
     """Leave every proved period that the statement touches with the postings of its own rows, and no others."""
+    if periods.is_proved(new):
+        _refuse_if_padded(change.index, new)
     known = statements.of_account(change.index, new.account, new.currency)
     for proof in [covered for covered in known if covered.overlaps(new) and periods.is_proved(covered)]:
         left = []
@@ -77,6 +79,21 @@ def deleted_but_proved(covered: Covered, row: Row, tombstone: Entry | None) -> A
     question = asking.question("deleted_row", f"{covered.file}|{row}", prompt + "; restore it?")
     cited = model.series(tombstone.meta, "source") if tombstone else []
     return Asked(question, covered.file, model.present(row=cited[0] if cited else None), ["restore"])
+
+
+def _refuse_if_padded(index: Index, new: Covered) -> None:
+    """A pad that fills up to an assertion past the statement's start stands for rows that are now arriving."""
+    pads = [pad for pad in index.directives("pad", new.account) if pad.date <= new.end]
+    assertions = index.directives("balance", new.account) if pads else []
+    dates = [found.date for found in assertions if found.amount.currency == new.currency]
+    for pad in pads:
+        until = next((date for date in dates if date > pad.date), None)
+        if until and until > new.start:
+            place = ":".join(map(str, index.location(pad) or [pad.date]))
+            raise Invalid(
+                f"the pad of {pad.date} fills {new.account} up to {until}, so this statement's rows would count twice",
+                f"delete that pad line ({place}), then run the command again",
+            )
 
 
 def _unclaimed(index: Index, proof: Covered) -> list[tuple[Transaction, int]]:

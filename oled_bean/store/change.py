@@ -62,6 +62,13 @@ class Change:
 
     def replace(self, entry: E) -> E:
         """Store a new version, made with `_replace` on the latest one. Only the text that differs is rewritten."""
+        implied = entry.kind == "open" and entry.key not in self._pending and not self.index.location(entry)
+        if implied and (made := self.index.entry(entry.key)):
+            # A plugin such as auto_accounts opened it, and yields to a written line.
+            if made == entry:
+                return entry
+            fill.drop(self.index, [made])
+            return self.add(entry)
         current, pending = self._current(entry)
         if isinstance(entry, Transaction):
             entry = entry._replace(id=fill.transaction_id(entry))
