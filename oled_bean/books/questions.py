@@ -1,61 +1,221 @@
-"""The queue of open questions."""
+"""The queue: which questions are still open, largest first. One whose cause is gone has closed, whatever its text says."""
 
+from __future__ import annotations
+
+import datetime
+import re
 from collections import defaultdict
-from decimal import Decimal
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 from oled_bean import money
-from oled_bean.books import asking, names, statements
-from oled_bean.books.session import Books
+from oled_bean.books import asking, names
 from oled_bean.contract.common import Page, page
-from oled_bean.contract.ledger import QuestionCounts
-from oled_bean.contract.questions import QuestionRow
+from oled_bean.errors import NotFound, Usage
 from oled_bean.store import model
 from oled_bean.store.index import Index
-from oled_bean.store.model import Transaction
+from oled_bean.store.model import Entry, Transaction
+
+if TYPE_CHECKING:
+    from oled_bean.books.session import Books
+    from oled_bean.contract.ledger import QuestionCounts
+    from oled_bean.contract.questions import Deferred, QuestionEntry, QuestionRow
+
+LONGEST_DEFERRAL = 3650
+# The words that act, for the kinds that an account does not answer.
+OPTIONS = {
+    "unclaimed": ("move", "delete"),
+    "deleted_row": ("restore",),
+    "possible_duplicate": ("same", "different"),
+    "possible_transfer": ("yes", "no"),
+    "similar_accounts": ("merge", "keep"),
+}
+# Kinds that are open for as long as an entry posts to one of these accounts.
+_WAITING_IN = {
+    "uncategorized": (names.UNCATEGORIZED, names.UNCATEGORIZED_INCOME),
+    "lone_transfer": (names.TRANSFERS,),
+    "gap": (names.GAP,),
+}
+_ID = "substr(value, 1, instr(value, ' ') - 1)"
+_OURS = "name = 'question' AND value BETWEEN 'cn:' AND 'cn;'"  # an adopted ledger may use the key itself
+_IS_KIND = "instr(value, ' {}: ') = instr(value, ' ')"
+
+
+class Queued(NamedTuple):
+    id: str
+    size: float  # only for ranking
+    entry: int  # the key of the largest
+    entries: int
+    amounts: str  # "USD 4.50,USD 12.00"
 
 
 def uncategorized_accounts(index: Index) -> tuple[str, str]:
+    spending, income = waiting_in(index, "uncategorized")
+    return spending, income
+
+
+def waiting_in(index: Index, kind: str) -> list[str]:
+    """The accounts that an answer of this kind replaces; none, where an account is not the answer."""
     roots = index.roots
-    return f"{roots.expenses}:{names.UNCATEGORIZED[1]}", f"{roots.income}:{names.UNCATEGORIZED_INCOME[1]}"
+    return [f"{getattr(roots, root)}:{rest}" for root, rest in _WAITING_IN.get(kind, ())]
 
 
 def counts(index: Index) -> QuestionCounts:
-    return {"open": len(_open(index)), "deferred": 0}
+    ids = open_ids(index)
+    later = len(ids & deferrals(index).keys())
+    return {"open": len(ids) - later, "deferred": later}
 
 
-def list_questions(books: Books, limit: int, offset: int) -> tuple[list[QuestionRow], Page]:
+def open_ids(index: Index) -> set[str]:
+    ids = {queued.id for queued in _others(index)}
+    for kind in _WAITING_IN:
+        postings, accounts = _postings(index, kind)
+        query = f"SELECT DISTINCT {_ID} FROM marks WHERE {_OURS} AND {_IS_KIND.format(kind)}"
+        ids.update(id for (id,) in index.sql(f"{query} AND +entry IN (SELECT entry {postings})", *accounts))
+    return ids
+
+
+def list_questions(
+    books: Books, limit: int = 200, offset: int = 0, *, batch: str | None = None, include_deferred: bool = False
+) -> tuple[list[QuestionRow], Page]:
+    from oled_bean.books.questions_rows import rows
+
     with books.store.read() as index:
-        found = sorted(_open(index).items(), key=lambda item: -sum(abs(number) for _, number in item[1]))
-        rows = [_row(index, id, amounts) for id, amounts in found[offset : offset + limit]]
-    return rows, page(len(found), len(rows), limit, offset)
+        later = deferrals(index)
+        queue = [queued for queued in (*_waiting(index), *_others(index)) if include_deferred or queued.id not in later]
+        if batch is not None:
+            marked = "SELECT entry FROM marks WHERE name = 'batch' AND value = ?"
+            query = f"SELECT {_ID} FROM marks WHERE {_OURS} AND +entry IN ({marked})"
+            raised = {id for (id,) in index.sql(query, batch)}
+            queue = [queued for queued in queue if queued.id in raised]
+        queue.sort(key=lambda queued: (-queued.size, queued.id))
+        shown = rows(index, queue[offset : offset + limit], later)
+    return shown, page(len(queue), len(shown), limit, offset)
 
 
-def _open(index: Index) -> dict[str, list[tuple[str, Decimal]]]:
-    """Each open question's uncategorized amounts. One whose entries were categorized by hand has closed."""
-    query = """
-        SELECT value, currency, number FROM marks JOIN entries ON key = marks.entry
-        LEFT JOIN postings ON account IN (?, ?) AND postings.date = entries.date AND postings.entry = key
-        WHERE name = 'question'"""
-    found: dict[str, list[tuple[str, Decimal]]] = defaultdict(list)
-    for text, currency, number in index.sql(query, *uncategorized_accounts(index)):
-        asked = asking.parse(text)
-        if number or asked.kind != "uncategorized":
-            found[asked.id] += [(currency, Decimal(number))] if number else []
-    return found
+def entries_of(books: Books, id: str) -> list[QuestionEntry]:
+    """The transactions that a question is about, newest first; none, once it has closed."""
+    with books.store.read() as index:
+        entries = concerned(index, id)
+    return [
+        {
+            "date": str(entry.date),
+            "description": entry.narration,
+            "account": own.account,
+            "amount": own.number,
+            "currency": own.currency,
+        }
+        for entry in reversed(entries)
+        if isinstance(entry, Transaction)
+        for own in entry.postings[:1]
+    ]
 
 
-def _row(index: Index, id: str, amounts: list[tuple[str, Decimal]]) -> QuestionRow:
+def defer(books: Books, id: str, days: int = 7) -> Deferred:
+    """Keep a question out of the queue for that many days; 0 brings it back."""
+    if not 0 <= days <= LONGEST_DEFERRAL:
+        raise Usage(f"a question can be deferred for 0 to {LONGEST_DEFERRAL} days", "give --days within that range")
+    until = datetime.date.today() + datetime.timedelta(days)
+    with books.store.change(f"Defer {id} until {until}") as change:
+        entries = asking.carriers(change.index, id)
+        if not entries and not asking.was_issued(id):
+            raise unknown(id)
+        for position, entry in enumerate(entries):
+            deferred = with_deferral(entry, id, until if days and not position else None)
+            if deferred != entry:
+                change.replace(deferred)  # type: ignore[type-var]
+    return {"id": id, "days": days, "until": str(until)}
+
+
+def with_deferral(entry: Entry, id: str, until: datetime.date | None) -> Entry:
+    others = [text for text in model.series(entry.meta, "deferred") if not text.startswith(id + " ")]
+    return entry._replace(
+        meta=model.with_series(entry.meta, "deferred", [*others, *([f"{id} {until}"] if until else [])])
+    )
+
+
+def deferrals(index: Index) -> dict[str, str]:
+    """The day on which each deferred question comes back."""
+    pairs = (value.partition(" ")[::2] for (value,) in index.sql("SELECT value FROM marks WHERE name = 'deferred'"))
+    today = str(datetime.date.today())
+    return {id: until for id, until in pairs if until > today}
+
+
+def unknown(id: str) -> NotFound:
+    return NotFound(f"there is no question {id}", "`oled questions list` shows the open ones")
+
+
+def asked_on(entry: Entry, id: str) -> asking.Question:
+    return next(asked for asked in asking.questions_on(entry) if asked.id == id)
+
+
+def concerned(index: Index, id: str) -> list[Entry]:
+    """The entries on which the question is still open."""
     entries = asking.carriers(index, id)
-    first = entries[0]
-    asked = next(asked for asked in asking.questions_on(first) if asked.id == id)
-    postings = first.postings if isinstance(first, Transaction) else ()
-    cited = [source.file for posting in postings for source in statements.sources(posting.meta)]
-    return {
-        "id": id,
-        "kind": asked.kind,
-        "prompt": asked.prompt,
-        "transaction_id": first.id if postings else None,
-        "file_id": cited[0] if cited else model.text(first.meta, "file"),
-        "count": len(entries),
-        "total": {code: money.total(n for c, n in amounts if c == code) for code in sorted({c for c, _ in amounts})},
-    }
+    return still_open(index, asked_on(entries[0], id), entries) if entries else []
+
+
+def still_open(index: Index, asked: asking.Question, entries: list[Entry]) -> list[Entry]:
+    if accounts := waiting_in(index, asked.kind):
+        return [entry for entry in entries if not model.accounts_of(entry).isdisjoint(accounts)]
+    if asked.kind == "possible_transfer":
+        unsorted = [*waiting_in(index, "uncategorized"), *waiting_in(index, "lone_transfer")]
+        free = [entry for entry in entries if "by" in entry.meta or model.accounts_of(entry).intersection(unsorted)]
+        return free if len(free) == 2 else []
+    return [entry for entry in entries if _has_cause(index, asked, entry)]
+
+
+def _has_cause(index: Index, asked: asking.Question, entry: Entry) -> bool:
+    meta = entry.meta
+    if asked.kind == "possible_duplicate":
+        return all(index.transaction(id) for id in re.findall(r"tx:[^\s?]+", asked.prompt)[-1:])
+    if asked.kind == "similar_accounts":
+        pair = filter(None, (model.text(meta, "similar"), model.text(meta, "created")))
+        return all(index.opened(account) for account in pair)
+    if asked.kind == "deleted_row" and (row := model.text(meta, "row")):
+        return any(not isinstance(other, Transaction) for other in index.marked("source", row))
+    if asked.kind == "unclaimed" and (until := model.day(meta, "until")):
+        strays = filter(None, map(index.transaction, model.series(meta, "entry")))
+        return any(stray.date <= until and meta.get("statement") in model.accounts_of(stray) for stray in strays)
+    return True
+
+
+def _postings(index: Index, kind: str) -> tuple[str, list[str]]:
+    accounts = waiting_in(index, kind)
+    return f"FROM postings WHERE account IN ({', '.join('?' * len(accounts))})", accounts
+
+
+def _waiting(index: Index) -> Iterator[Queued]:
+    """Both sides of the join are read in the order in which they are stored, and no entry is opened."""
+    rate = " ".join(f"WHEN '{code}' THEN {units}" for code, units in money.PER_DOLLAR.items())
+    for kind in _WAITING_IN:
+        postings, accounts = _postings(index, kind)
+        query = f"""
+            WITH waiting AS MATERIALIZED (SELECT entry, currency, number,
+                abs(CAST(number AS REAL)) / CASE currency {rate} ELSE 1 END AS size {postings})
+            SELECT {_ID} AS id, total(size), marks.entry, count(DISTINCT marks.entry),
+                group_concat(currency || ' ' || number), max(size)
+            FROM marks CROSS JOIN waiting ON waiting.entry = marks.entry
+            WHERE {_OURS} AND {_IS_KIND.format(kind)} GROUP BY id"""
+        yield from (Queued._make(row[:-1]) for row in index.sql(query, *accounts))
+
+
+def _others(index: Index) -> Iterator[Queued]:
+    """The rarer kinds, each of which has its own way of closing."""
+    is_waiting = " OR ".join(map(_IS_KIND.format, _WAITING_IN))
+    keys = f"SELECT entry FROM marks WHERE {_OURS} AND NOT ({is_waiting})"
+    by_id: dict[str, list[Entry]] = defaultdict(list)
+    for entry in index.entries(f"WHERE e.key IN ({keys})"):
+        for asked in asking.questions_on(entry):
+            if asked.kind not in _WAITING_IN and asked.id.startswith("cn:"):
+                by_id[asked.id].append(entry)
+    for id, carriers in by_id.items():
+        asked = asked_on(carriers[0], id)
+        if entries := still_open(index, asked, carriers):
+            own = [entry.postings[0] for entry in entries if isinstance(entry, Transaction) and entry.postings]
+            own = own[:1] if asked.kind == "possible_transfer" else own
+            size = sum(abs(float(posting.number)) / money.PER_DOLLAR.get(posting.currency, 1) for posting in own)
+            amounts = ",".join(f"{posting.currency} {abs(posting.number)}" for posting in own)
+            # One that keeps a whole statement out comes before any sum.
+            holds_a_file = asked.kind in ("unclaimed", "deleted_row")
+            yield Queued(id, float("inf") if holds_a_file else size, entries[0].key, len(entries), amounts)

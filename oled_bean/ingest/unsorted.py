@@ -1,19 +1,14 @@
-"""A row with no known category: where it posts, and the question that it carries."""
+"""Where a row with no known category posts."""
 
-from oled_bean.books import asking, names
+from oled_bean.books import names
+from oled_bean.books.categories.waiting import with_question
 from oled_bean.books.names import Chart
-from oled_bean.ingest import wording
-from oled_bean.store.model import Posting, Transaction
+from oled_bean.store.model import Posting
+
+__all__ = ["account_for", "with_question"]
 
 
-def account_for(chart: Chart, own: Posting) -> str:
+def account_for(chart: Chart, own: Posting, *, refund: bool = False) -> str:
     """Money into a bank account is income until known better; into a card, it is a refund."""
-    income = own.number > 0 and chart.type_of(own.account) == "asset"
+    income = own.number > 0 and chart.type_of(own.account) == "asset" and not refund
     return chart.system(names.UNCATEGORIZED_INCOME if income else names.UNCATEGORIZED)
-
-
-def with_question(entry: Transaction) -> Transaction:
-    """One question for each merchant, however many rows it has."""
-    name = entry.payee or entry.narration or "a row with no description"
-    about = " ".join(wording.words(name)) or name
-    return asking.with_question(entry, asking.question("uncategorized", about, f"which account is {name}?"))
