@@ -37,8 +37,17 @@ def well_formed_questions(entries: Entries, _: Options) -> Iterator[Violation]:
     for entry in entries:
         for key, value in entry.meta.items():
             is_question = key.startswith("question") and key.rstrip("0123456789") == "question"
-            if is_question and not (isinstance(value, str) and _QUESTION.fullmatch(value)):
+            if not is_question or (isinstance(value, str) and _QUESTION.fullmatch(value)):
+                continue
+            # An adopted ledger may use the same key for notes of its own.
+            if str(value).startswith("cn:") or _is_ours(entry):
                 yield violation(entry, f'Malformed {key}: write "cn:ID kind: text", or remove the line')
+
+
+def _is_ours(entry: Any) -> bool:
+    return str(entry.meta.get("id")).startswith("tx:") or (
+        type(entry) is data.Custom and entry.type.startswith("oled-")
+    )
 
 
 def exact_assertions(entries: Entries, options: Options) -> Iterator[Violation]:
