@@ -1,0 +1,1 @@
+"""The Model Context Protocol front: the same operations as tools, always redacted."""
