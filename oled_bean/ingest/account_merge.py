@@ -1,6 +1,6 @@
 """Making two accounts one. Everything that names the first moves over, and a row that both hold counts once."""
 
-from oled_bean.books import asking, files, names, questions, statements
+from oled_bean.books import asking, files, names, questions, rules, statements
 from oled_bean.books.accounts import details, mentions
 from oled_bean.books.names import Chart, Named
 from oled_bean.books.session import Books
@@ -32,6 +32,7 @@ def merge_accounts(change: Change, source: str, target: str) -> AccountsMerged:
     _refuse_unfit(index, chart, source, target)
     try:
         arriving, folded = account_overlap.fold(change, source, target)
+        rules.rename_account(change, source, target)
         _merge_opens(change, Chart(index), source, target)
         moved, to_itself, defaults = _move(change, source, target)
         _prove(change, arriving, target)
@@ -44,7 +45,6 @@ def merge_accounts(change: Change, source: str, target: str) -> AccountsMerged:
             error.hint = f"{source} and {target} look like two accounts; if a file is wrong, use `oled files drop`"
         raise
     _file_documents(change, arriving, source, target)
-    mentions.rename_in_rules(change, source, target)
     return {
         "from": source,
         "to": target,

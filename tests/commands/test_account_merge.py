@@ -2,6 +2,7 @@ import pytest
 
 OLD, NEW = "Assets:Export", "Assets:Checking"
 MARCH = ("03-02 -20.00 OTTER POWER", "03-04 -4.50 QUILL CAFE", "03-04 -4.50 QUILL CAFE", "03-20 -9.00 ZORBA")
+RULES = "# Mine\nrules:\n  - match:\n      text: lamp\n    set:\n      account: {}\n"
 
 
 @pytest.fixture
@@ -24,7 +25,7 @@ def test_a_category_takes_its_defaults_budgets_and_rules_along(home_books, add, 
         '2026-01-01 custom "budget" Expenses:Home "monthly" 50.00 USD\n2026-01-02 note Expenses:Home "x"\n'
     )
     rules = home_books.folder / "rules.yaml"
-    rules.write_text("# Expenses:Homework stays\nrules:\n  - {match: lamp, account: Expenses:Home}\n")
+    rules.write_text(RULES.format("home"))
     home_books("accounts", "merge", "--from", "Home", "--to", "Food", code=4)
     assert merge("Expenses:Home", "Expenses:Food") == {
         "from": "Expenses:Home",
@@ -35,7 +36,7 @@ def test_a_category_takes_its_defaults_budgets_and_rules_along(home_books, add, 
         "folded_duplicates": 0,
     }
     assert home_books.balances()["Expenses:Food", "USD"] == 5
-    assert rules.read_text() == "# Expenses:Homework stays\nrules:\n  - {match: lamp, account: Expenses:Food}\n"
+    assert rules.read_text() == RULES.format("Expenses:Food")
 
 
 def test_what_cannot_be_one_account_is_refused(home_books, add, merge):
@@ -115,3 +116,24 @@ def test_a_deleted_row_stays_deleted_under_the_new_name(oled, papers, ingest, me
     oled("transactions", "delete", find("otter")["id"], "--yes")
     merge(OLD, NEW, "--create")
     assert ingest(papers.csv(*MARCH, "04-03 -2.00 KIOSK"), NEW).row["kept_deleted"] == 1
+
+
+@pytest.mark.parametrize("paid", ["03-10", "03-12"])
+@pytest.mark.parametrize("direction", [1, -1])
+def test_a_transfer_stays_paired_when_its_row_is_in_both(oled, papers, ingest, merge, usd, paid, direction):
+    rows = (*MARCH[:3], "03-10 -50.00 HERON CARD PAYMENT", MARCH[3])
+    ingest(papers.bank("03-01", "03-31", "100.00", *rows), NEW)
+    ingest(papers.card("03-01", "03-31", "50.00", f"{paid} 50.00 PAYMENT THANK YOU"), "Liabilities:Card")
+    ingest(papers.csv(*rows), OLD)
+    source, target = (OLD, NEW)[::direction]
+    assert merge(source, target)["folded_duplicates"] == 5
+    assert (usd(target), usd("Liabilities"), usd("Assets:Transfers"), usd("Expenses")) == (12, 0, 0, 38)
+    assert "lone_transfer" not in oled.text()
+
+
+def test_a_merge_settles_the_question_about_a_lookalike(home_books, add, merge):
+    add("5", "2026-03-04", "--resolve", debit="usd:expense:dinning")
+    assert "similar_accounts" in home_books.text()
+    merge("Expenses:Dinning", "Expenses:Food:Dining")
+    assert "similar" not in home_books.text()
+    assert "2026-03-04 *" in home_books.text()

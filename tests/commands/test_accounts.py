@@ -27,7 +27,7 @@ def test_list_tree_and_show_give_balances_in_their_natural_sign(home_books, add)
     cash = home_books("accounts", "show", "usd:asset:cash").row
     assert (cash["debits_posted"], cash["credits_posted"], cash["parent_id"]) == (100, 5, "Assets")
     assert home_books("accounts", "show", "jpy:expense:food").row["balance"] == 700
-    assert home_books("accounts", "show", "Assets:Bank").row["children"][0]["name"] == "Checking"
+    assert home_books("accounts", "show", "bank").row["children"][0]["name"] == "Checking"
     assert "Expenses:Food:Dining\t20.00\tUSD\n" in home_books("accounts", "tree", json=False).stdout
 
 

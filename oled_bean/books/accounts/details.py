@@ -6,7 +6,7 @@ from oled_bean import money
 from oled_bean.books import names
 from oled_bean.books.names import Chart, Named
 from oled_bean.contract.accounts import AccountRow
-from oled_bean.errors import InputRequired, Invalid, Usage
+from oled_bean.errors import InputRequired, Invalid, NotFound, Usage
 from oled_bean.store import layout, model
 from oled_bean.store.index import Index
 from oled_bean.store.model import Meta
@@ -19,8 +19,17 @@ def known(chart: Chart, typed: str) -> Named:
     """An account that is open, or that opens on first use: a structural one, or the parent of an open one."""
     if not typed.strip():
         raise Usage("the account's name is empty", "`oled accounts list` shows those there are")
-    named = chart.name(typed)
     implied = [chart.system(which) for which in STRUCTURAL]
+    try:
+        named = chart.name(typed)
+    except NotFound:
+        every = {name for account in (*chart.opens, *implied) for name in model.lineage(account)}
+        ending = sorted(name for name in every if name.casefold().endswith(":" + typed.strip().casefold()))
+        if len(ending) > 1:
+            raise Invalid(f"{typed!r} could be {' or '.join(ending[:5])}", "give the full name") from None
+        if not ending:
+            raise
+        return Named(ending[0], None, False)
     return named if any(model.is_within(account, named.account) for account in implied) else chart.branch(typed)
 
 

@@ -1,6 +1,5 @@
 """Every place where the ledger names an account, and how each reads under another name."""
 
-import re
 from typing import TypeVar
 
 from oled_bean.errors import Invalid
@@ -8,7 +7,6 @@ from oled_bean.store.change import Change
 from oled_bean.store.model import AccountValue, Directive, Entry, Meta, Transaction
 
 E = TypeVar("E", Transaction, Directive)
-_RULES = "rules.yaml"
 
 
 def naming(change: Change, account: str) -> list[Entry]:
@@ -50,10 +48,3 @@ def renamed(entry: E, old: str, new: str) -> E:
     values = tuple(type(value)(new) if isinstance(value, str) and value == old else value for value in entry.values)
     subject = new if entry.subject == old else entry.subject
     return entry._replace(subject=subject, values=values, meta=swapped(entry.meta))
-
-
-def rename_in_rules(change: Change, old: str, new: str) -> None:
-    """A rule that still named the old account would open it again."""
-    if content := change.read(_RULES):
-        whole_name = rb"(?<![^\s\"'\[{,])" + re.escape(old.encode()) + rb"(?![^\s\"'\]},])"
-        change.write({_RULES: re.sub(whole_name, lambda _: new.encode(), content)})

@@ -5,7 +5,6 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from oled_bean import money
-from oled_bean.books import merchants
 from oled_bean.books.accounts import details
 from oled_bean.books.names import Chart
 from oled_bean.books.session import Books
@@ -46,8 +45,11 @@ class Draft(NamedTuple):
 
 def add(books: Books, draft: Draft) -> TransactionAdded:
     """Both accounts must exist."""
-    typed_name = draft.merchant_name
-    payee = None if typed_name is None else merchants.checked_name(edits.typed_text("the merchant's name", typed_name))
+    payee = None
+    if draft.merchant_name is not None:
+        from oled_bean.books.merchants import checked_name
+
+        payee = checked_name(edits.typed_text("the merchant's name", draft.merchant_name))
     with books.store.change(f"Add {draft.narration}") as change:
         chart = Chart(change.index)
         debit, credit = (details.known(chart, typed) for typed in (draft.debit_account, draft.credit_account))

@@ -106,7 +106,8 @@ class _Search:
         if not sets:
             ((total,),) = index.sql(f"SELECT count(*) FROM entries e WHERE {dated}", *self._days)
         else:
-            days = self._days if self._days != (str(FIRST_DAY), str(LAST_DAY)) else ()
+            is_dated = self._under or self._currency or self._days == (str(FIRST_DAY), str(LAST_DAY))
+            days = () if is_dated else self._days
             matches = " INTERSECT ".join([*sets, *([f"SELECT key FROM entries e WHERE {dated}"] if days else [])])
             ((total, keys),) = index.sql(f"SELECT count(*), group_concat(entry) FROM ({matches})", *parameters, *days)
             if total <= _FEW:
@@ -135,8 +136,8 @@ class _Search:
         sets, probes, parameters = [], [], []
         if self._under or self._currency:
             held = [part for part in self._index.totals(under=self._under) if self._currency in (None, part.currency)]
-            where = f"account {_IN_LIST} AND postings.date BETWEEN ? AND ?"
-            parameters += [json.dumps(sorted({part.account for part in held})), *self._days]
+            where = f"date BETWEEN ? AND ? AND account {_IN_LIST}"
+            parameters += [*self._days, json.dumps(sorted({part.account for part in held}))]
             if self._currency:
                 where += " AND currency = ?"
                 parameters.append(self._currency)
@@ -144,7 +145,8 @@ class _Search:
                 where += f" AND number {_IN_LIST}"
                 parameters.append(json.dumps(_spellings(self._amount)))
             sets.append(f"SELECT DISTINCT entry FROM postings WHERE {where}")
-            probes.append(f"EXISTS (SELECT 1 FROM postings WHERE date = e.date AND entry = e.key AND {where})")
+            # The plus keeps SQLite from reading the whole range of days for each entry.
+            probes.append(f"EXISTS (SELECT 1 FROM postings WHERE date = e.date AND entry = e.key AND +{where})")
         if self._text:
             needles = [self._text, *(f"\n{account.casefold()}\n" for account in self._called)]
             where = " OR ".join(["instr(text, ?)", *["instr(text || char(10), ?)"] * len(self._called)])

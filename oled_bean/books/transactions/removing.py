@@ -88,10 +88,10 @@ def with_rows_of(kept: Posting, gone: Posting) -> Posting:
 
 def _positions(entry: Transaction, survivor: Transaction) -> list[int]:
     """Which of the survivor's postings each of the entry's is."""
-    left = {at: (posting[:3], rows.weight(posting)) for at, posting in enumerate(survivor.postings)}
+    left = {at: (posting[:3], model.weight(posting)) for at, posting in enumerate(survivor.postings)}
     positions = []
     for posting in entry.postings:
-        for at in [at for at, figures in left.items() if figures == (posting[:3], rows.weight(posting))][:1]:
+        for at in [at for at, figures in left.items() if figures == (posting[:3], model.weight(posting))][:1]:
             positions.append(at)
             del left[at]
     if left or len(positions) != len(entry.postings):

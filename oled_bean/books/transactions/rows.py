@@ -4,12 +4,12 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from oled_bean import money
-from oled_bean.books import merchants, statements
+from oled_bean.books import statements
 from oled_bean.books.accounts import details
 from oled_bean.books.names import Chart
 from oled_bean.contract.transactions import PostingRow, TransactionRow
 from oled_bean.store import model
-from oled_bean.store.model import Amount, Posting, Transaction
+from oled_bean.store.model import Posting, Transaction
 
 TRANSFER_LINK = "transfer-"
 
@@ -22,6 +22,8 @@ class Sides(NamedTuple):
 
 
 def row(chart: Chart, entry: Transaction) -> TransactionRow:
+    from oled_bean.books.merchants import merchant_id  # a write needs this module too, but not that one
+
     debit, credit, amount, currency = sides(entry)
     cited = cited_rows(entry)
     imported = any(not source.claimed for source in cited)
@@ -30,7 +32,7 @@ def row(chart: Chart, entry: Transaction) -> TransactionRow:
         "group_id": group_id(entry),
         "date": entry.date.isoformat(),
         "description": entry.narration or entry.payee or "",
-        "merchant_id": merchants.merchant_id(entry.payee) if entry.payee else None,
+        "merchant_id": merchant_id(entry.payee) if entry.payee else None,
         "raw_descriptor": model.text(entry.meta, "descriptor") or (entry.narration if imported else None),
         "source_file_id": cited[0].file if cited else None,
         "source_page": cited[0].page if cited else None,
@@ -51,7 +53,7 @@ def sides(entry: Transaction) -> Sides:
     """The largest debit and credit, and the sum of the debits, in the currency that the entry first balances in."""
     if not entry.postings:
         return Sides("", "", money.ZERO, "")
-    weights = [(weight(posting), posting.account) for posting in entry.postings]
+    weights = [(model.weight(posting), posting.account) for posting in entry.postings]
     currency = weights[0][0].currency
     numbers = [(amount.number, account) for amount, account in weights if amount.currency == currency]
     debit, credit = max(numbers, key=lambda item: item[0]), min(reversed(numbers), key=lambda item: item[0])
@@ -59,16 +61,6 @@ def sides(entry: Transaction) -> Sides:
     priced_debit = any(posting.number > 0 and (posting.price or posting.cost) for posting in entry.postings)
     amount = money.total(number.copy_abs() for number, _ in numbers if (number < 0) == priced_debit)
     return Sides(debit[1], credit[1], money.padded(amount, currency), currency)
-
-
-def weight(posting: Posting) -> Amount:
-    """What the posting counts for when its entry is balanced."""
-    if posting.total and not posting.cost:
-        return Amount(posting.total.number.copy_sign(posting.number), posting.total.currency)
-    if not (rate := posting.cost or posting.price):
-        return Amount(posting.number, posting.currency)
-    # A total price reads back as a rate of 28 digits, whose product falls just short of that total.
-    return Amount(Decimal(f"{posting.number * rate.number:.10f}").normalize() + 0, rate.currency)
 
 
 def cited_rows(entry: Transaction) -> list[statements.Source]:

@@ -125,7 +125,7 @@ def _with_amount(entry: Transaction, amount: Decimal, at: int | None, against: i
         foreign, paid = entry.postings[priced[0]], entry.postings[1 - priced[0]]
         total = Amount(abs(paid.number), paid.currency)
         return entry.with_posting(priced[0], foreign._replace(price=None, total=total))
-    difference, currency = rows.weight(new).number - rows.weight(old).number, rows.weight(old).currency
+    difference, currency = model.weight(new).number - model.weight(old).number, model.weight(old).currency
     able = [i for i, other in enumerate(postings) if i != at and _is_plain(other) and other.currency == currency]
     free = [i for i in able if not statements.sources(postings[i].meta)] or able
     if against not in able and (against is not None or len(free) != 1):
