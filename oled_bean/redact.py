@@ -21,7 +21,8 @@ _PLACES = re.compile(r"config_path|context_path|ledger_path|data_dir|cache_remov
 _TITLES = {"mr", "mrs", "ms", "miss", "dr", "and", "und", "the", "van", "von", "del", "herr", "frau", "mme", "jr", "sr"}
 _SPACED = r"[A-Za-z\u00c0-\u058f]"  # scripts that put spaces between words
 # Our own ids, and account names, which must come back as they went out.
-_OURS = r"\b(?:tx|tg|cn|ib|dc|m):[\w~-]+|\bsf-[0-9a-f]+|\b(?=\d*[a-f])[0-9a-f]{32,}\b|\btransfer-[0-9a-f]{10}\b|\b(?:sha256|SHA256|ed25519):[\w+/=]+"
+_OURS = r"\b(?:tx|tg|cn|ib|dc|m):[\w~-]+|\bsf-[0-9a-f]+"
+_OURS += r"|\b(?=\d*[a-f])[0-9a-f]{32,}\b|\btransfer-[0-9a-f]{10}\b|\b(?:sha256|SHA256|ed25519):[\w+/=]+"
 _ACCOUNT = r"\b(?:Assets|Liabilities|Equity|Income|Expenses)(?::[^\s:\"',;`]+)+"
 
 

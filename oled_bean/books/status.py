@@ -6,7 +6,7 @@ from pathlib import Path
 
 from oled_bean import __version__, money
 from oled_bean import config as configs
-from oled_bean.books import files, questions, statements
+from oled_bean.books import files, merchants, questions, statements
 from oled_bean.books.session import open_books
 from oled_bean.config import Config
 from oled_bean.contract import CONTRACT_VERSION
@@ -83,7 +83,7 @@ def _fill(report: StatusReport, config: Config, index: Index) -> None:
     report["counts"] = {
         "accounts": index.count("open"),
         "transactions": index.count("transaction"),
-        "merchants": index.count("custom", "oled-merchant"),
+        "merchants": merchants.count(index),
         "notes": index.count("custom", "oled-note"),
     }
     report["files"] = {

@@ -136,7 +136,9 @@ class Writer:
             by=choice.by if choice.account else None,
         )
         others = given.others or (
-            Posting(choice.account or unsorted.account_for(self._chart, own), -number, own.currency),
+            Posting(
+                choice.account or unsorted.account_for(self._chart, own, refund=choice.refund), -number, own.currency
+            ),
         )
         narration, payee = given.narration or row.description, given.payee or choice.payee
         entry = Transaction(

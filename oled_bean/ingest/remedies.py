@@ -2,25 +2,18 @@
 
 import re
 
-from oled_bean.books import asking, statements
+from oled_bean.books import asking, questions, statements
 from oled_bean.errors import Invalid
 from oled_bean.ingest import balances, dating, transfers
 from oled_bean.store import model
 from oled_bean.store.change import Change
 from oled_bean.store.model import Entry, Transaction
 
-OPTIONS = {
-    "unclaimed": ("move", "delete"),
-    "deleted_row": ("restore",),
-    "possible_duplicate": ("same", "different"),
-    transfers.POSSIBLE: ("yes", "no"),
-}
-
 
 def apply(change: Change, kind: str, entries: list[Entry], answer: str) -> None:
     """`entries` carry the question; the caller takes it off those that remain."""
     choice = answer.strip().casefold()
-    if kind == "unclaimed" and choice in OPTIONS[kind]:
+    if kind == "unclaimed" and choice in questions.OPTIONS[kind]:
         _clear_period(change, entries[0], delete=choice == "delete")
     elif kind == "deleted_row" and choice in ("restore", "yes"):
         for tombstone in change.index.marked("source", model.text(entries[0].meta, "row") or ""):

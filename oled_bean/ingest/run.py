@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from oled_bean import money, wire
-from oled_bean.books import asking, files, questions, statements
+from oled_bean.books import asking, files, questions, rules, statements
 from oled_bean.books.files import File
 from oled_bean.books.names import Chart
 from oled_bean.books.session import Books, command_line
@@ -77,6 +77,8 @@ class _Batch:
 
     def read(self, path: Path, *, named: bool) -> list[_Job]:
         file = None
+        # Outside the `try`: a broken rules.yaml stops the run, and is no fault of this file's.
+        hints = self.options.hints._replace(columns=rules.pinned_columns(self.books.store.folder, path.name))
         try:
             content = intake.content_of(path)
             file = files.identify(self.books.config, path, content)
@@ -84,7 +86,7 @@ class _Batch:
                 known = files.get(index, file.id)
             if known and (known.status == "ingested" or (known.status == "failed" and not named)):
                 return self._unchanged(path, known) if named else []
-            hints, imported = self.options.hints, self.importers.read(path)
+            imported = self.importers.read(path)
             try:
                 reading = imported.reading if imported else read(content, path.name, hints)
             except InputRequired as error:
@@ -97,16 +99,8 @@ class _Batch:
             self._hold(path, file, error)
             return []
         self.holders += reading.holder
-        return [
-            _Job(
-                path,
-                known._replace(path=file.path) if known else file,
-                content,
-                hints,
-                reading,
-                imported.told if imported else (),
-            )
-        ]
+        record = known._replace(path=file.path) if known else file
+        return [_Job(path, record, content, hints, reading, imported.told if imported else ())]
 
     def post_all(self, jobs: list[_Job]) -> Iterator[None]:
         """A file that lacks evidence is tried again as long as others bring some."""
