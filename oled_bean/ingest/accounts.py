@@ -1,24 +1,18 @@
 """Which account a statement belongs to, and in which currency."""
 
-import datetime
 import re
-from collections import defaultdict
 from collections.abc import Sequence
-from decimal import Decimal
 from typing import NamedTuple
 
 from oled_bean.books import names, statements
 from oled_bean.books.names import Chart
 from oled_bean.errors import InputRequired, Invalid, Usage
 from oled_bean.importers.statement import Statement
-from oled_bean.ingest import currencies, periods, wording
+from oled_bean.ingest import currencies, evidence, periods, wording
 from oled_bean.store import model
 from oled_bean.store.change import Change
 from oled_bean.store.index import Index
 from oled_bean.store.model import Directive
-
-_NEAR = datetime.timedelta(3)
-_OVERLAP_SHARE = 0.6  # of the amounts on days that both have; less is two accounts with habits in common
 
 
 class Wishes(NamedTuple):
@@ -52,30 +46,6 @@ def place(change: Change, statement: Statement, layout: str, wishes: Wishes) -> 
     return account, currency
 
 
-def evidence_for(index: Index, statement: Statement, candidates: Sequence[str]) -> list[str]:
-    """Those of the accounts whose rows the statement repeats, or else whose balance it continues."""
-    overlapping = [account for account in candidates if _overlaps(index, account, statement)]
-    return overlapping or [account for account in candidates if _continues(index, account, statement)]
-
-
-def same_number(one: str, other: str) -> bool:
-    """Masks match anything, and an IBAN holds its account's domestic number."""
-    if not re.search(r"\d", one) or not re.search(r"\d", other):  # a QIF file knows its accounts by name
-        return one.casefold() == other.casefold()
-    short, long = sorted((_characters(one), _characters(other)), key=len)
-    pairs = [(a, b) for a, b in zip(reversed(short), reversed(long), strict=False) if "*" not in (a, b)]
-    if len(pairs) >= 3 and all(a == b for a, b in pairs):
-        return True
-    tail = short.rpartition("*")[2]
-    if "*" in short and "*" in long:  # masks of unlike length put the leading digits out of line
-        return len(tail) >= 4 and tail == long.rpartition("*")[2] and not (short[0] != "*" != long[0] != short[0])
-    return len(short.lstrip("0")) >= 7 and short.lstrip("0") in long and long[:2].isalpha()
-
-
-def _characters(number: str) -> str:
-    return re.sub(r"[^0-9A-Z*]", "", re.sub(r"[X•●·#…]|\.{2,}", "*", number.upper()))
-
-
 def recognize(index: Index, chart: Chart, statement: Statement, currency: str | None) -> str | None:
     kinds = {"bank": ("asset",), "card": ("liability",), None: ("asset", "liability")}
     own = [a for a in chart.opens if chart.type_of(a) in kinds[None] and a != chart.system(names.TRANSFERS)]
@@ -84,16 +54,20 @@ def recognize(index: Index, chart: Chart, statement: Statement, currency: str | 
     own = [account for account in own if _may_hold(currencies_of(index, chart, account), wanted, statement)]
     candidates = [account for account in own if chart.type_of(account) in kinds[statement.kind]]
     if statement.number:
-        numbered = [a for a in own if any(same_number(statement.number, number) for number in _numbers(chart, a))]
-        found = [account for account in numbered if _same_bank(chart.opens[account], statement)]
+        numbered = [
+            a for a in own if any(evidence.same_number(statement.number, number) for number in _numbers(chart, a))
+        ]
+        found = [account for account in numbered if evidence.same_bank(chart.opens[account], statement)]
         found = [account for account in found if account in candidates] or found
         if len(found) != 1:
             others = numbered + [account for account in candidates if not _numbers(chart, account)]
-            found = evidence_for(index, statement, found or others) or found
+            found = evidence.linked_accounts(index, statement, found or others) or found
             # One bank may print an account's number in two unlike ways; its rows still give it away.
-            found = found or [account for account in candidates if _overlaps(index, account, statement, least=5)]
+            found = found or [
+                account for account in candidates if evidence.overlaps(index, account, statement, least=5)
+            ]
     else:
-        found = evidence_for(index, statement, candidates)
+        found = evidence.linked_accounts(index, statement, candidates)
     if len(found) > 1:
         raise _which(found, "it fits")
     return found[0] if found else None
@@ -109,79 +83,11 @@ def _numbers(chart: Chart, account: str) -> list[str]:
     return model.series(chart.opens[account].meta, "number")
 
 
-def _same_bank(opened: Directive, statement: Statement) -> bool:
-    """A few last digits recur from bank to bank; a whole number does not."""
-    known = model.text(opened.meta, "institution")
-    digits = min(
-        len(re.findall(r"\d", number)) for number in (statement.number or "", *model.series(opened.meta, "number"))
-    )
-    if digits >= 8 or not known or not statement.institution:
-        return True
-    return wording.alike(*(re.sub(r"(?i)\bbank\b", "", name) for name in (known, statement.institution)))
-
-
 def currencies_of(index: Index, chart: Chart, account: str) -> list[str]:
     declared = [str(code) for code in chart.opens[account].values] if account in chart.opens else []
     return declared or [
         code for (code,) in index.sql("SELECT DISTINCT currency FROM totals WHERE account = ?", account)
     ]
-
-
-def _overlaps(index: Index, account: str, statement: Statement, least: int = 1) -> bool:
-    if not statement.rows:
-        return False
-    first, last = periods.first_day(statement), periods.last_day(statement)
-    query = "SELECT date, number, entry FROM postings WHERE account = ? AND date BETWEEN ? AND ?"
-    there: dict[Decimal, list[tuple[datetime.date, int]]] = defaultdict(list)
-    for date, number, key in index.sql(query, account, str(first - _NEAR), str(last + _NEAR)):
-        there[Decimal(number)].append((datetime.date.fromisoformat(date), key))
-    twins = [
-        (row, keys)
-        for row in statement.rows
-        if (keys := [key for date, key in there.get(row.amount, ()) if abs(date - row.date) <= _NEAR])
-    ]
-    # Counted by amount, since the same coffee on two cards proves nothing however often it recurs.
-    shared = {row.amount for row, _ in twins}
-    if len(shared) < least:
-        return False
-    # A file may have only part of its first and last days, so what is unshared there does not count against it.
-    dates = [date for found in there.values() for date, _ in found]
-    earliest, latest = min(dates), max(dates)
-    only_here = {row.amount for row in statement.rows if earliest < row.date < latest} - shared
-    only_there = {amount for amount, found in there.items() if any(first < date < last for date, _ in found)} - shared
-    if len(shared) < _OVERLAP_SHARE * (len(shared) + max(len(only_here), len(only_there))):
-        return False
-    if len(shared) >= 3:
-        return True
-    # One or two amounts agree by chance too often, so the day and the wording must agree as well.
-    return any(
-        isinstance(entry := index.entry(key), model.Transaction)
-        and entry.date in (row.date, row.posted)
-        and wording.alike(row.description, f"{entry.payee or ''} {entry.narration}")
-        for row, keys in twins
-        for key in keys
-    )
-
-
-def _continues(index: Index, account: str, statement: Statement) -> bool:
-    if statement.proof != "tied":
-        return False
-    draft = periods.drafted(statement, "", account, "", "", is_page=False)
-    if draft.opening and _is_kept_by_hand(index, account):
-        held = index.totals(end=draft.start - statements.DAY, under=account)
-        return any(total.net == draft.opening for total in held)
-    for other in statements.of_account(index, account):
-        for earlier, later in ((other, draft), (draft, other)):
-            if earlier.closing and periods.meet(earlier, later):  # any two accounts can be at zero
-                return True
-    return False
-
-
-def _is_kept_by_hand(index: Index, account: str) -> bool:
-    """Whether its history was written in an editor, as an adopted ledger's is, and no statement has joined it yet."""
-    oldest = "SELECT entry FROM postings WHERE account = ? ORDER BY date LIMIT 3"
-    written = [entry for entry in index.transactions(f"e.key IN ({oldest})", account) if "id" not in entry.meta]
-    return len(written) == 3 and not statements.of_account(index, account) and not index.count("close", account)
 
 
 def _refuse_unfit(index: Index, chart: Chart, account: str, statement: Statement) -> None:
@@ -192,10 +98,10 @@ def _refuse_unfit(index: Index, chart: Chart, account: str, statement: Statement
         hint = "name an account that has none under it"
         raise Invalid(f"{account} has sub-accounts such as {child}, which its balance would include", hint)
     numbers = _numbers(chart, account) if account in chart.opens else []
-    if statement.number and not any(same_number(statement.number, number) for number in numbers):
+    if statement.number and not any(evidence.same_number(statement.number, number) for number in numbers):
         owners = (other for other in chart.opens if any(n == statement.number for n in _numbers(chart, other)))
         for owner in owners:
-            if _same_bank(chart.opens[owner], statement) and statement.currency in (
+            if evidence.same_bank(chart.opens[owner], statement) and statement.currency in (
                 None,
                 *currencies_of(index, chart, owner),
             ):
@@ -220,7 +126,7 @@ def _refuse_if_doubtful(index: Index, chart: Chart, statement: Statement, layout
         account
         for account in chart.opens
         if chart.type_of(account) == kind and not _numbers(chart, account)
-        if currency in currencies_of(index, chart, account) and _is_kept_by_hand(index, account)
+        if currency in currencies_of(index, chart, account) and evidence.is_kept_by_hand(index, account)
     ]
     if by_hand:
         raise _which(by_hand, "it may be a new one, but the ledger knows no account number for")
@@ -233,7 +139,7 @@ def _refuse_if_elsewhere(index: Index, chart: Chart, statement: Statement, accou
         if (
             unnumbered
             and currency in currencies_of(index, chart, other)
-            and _overlaps(index, other, statement, least=3)
+            and evidence.overlaps(index, other, statement, least=3)
         ):
             raise InputRequired(
                 f"this is a statement of {account}, but its rows are in {other} already",
@@ -253,7 +159,7 @@ def new_name(chart: Chart, statement: Statement, currency: str) -> str:
     parent = f"{chart.roots.liabilities}:Card" if card else f"{chart.roots.assets}:Bank"
     digits = "".join(re.findall(r"\d", statement.number or ""))[-4:]
     label = next((text for text in (statement.institution, statement.product) if text and wording.words(text)), None)
-    words = (label or ("Card" if card else "Account")).split()[:3]
+    words = (label or ("" if digits else "Account")).split()[:3]
     words = [word.title() if len(word) > 4 and word.isupper() else word for word in words]  # acronyms stay
     name = names.component(" ".join([*words, digits]), first=False)
     # Under an account that takes postings itself, ours would spoil that one's assertions.
@@ -273,6 +179,6 @@ def _remember(change: Change, opened: Directive, statement: Statement, currency:
         held = ", ".join(map(str, opened.values))
         raise Invalid(f"the statement is in {currency}, but {opened.subject} holds {held}", "name another --account")
     meta, numbers = opened.meta, model.series(opened.meta, "number")
-    if statement.number and not any(same_number(statement.number, number) for number in numbers):
+    if statement.number and not any(evidence.same_number(statement.number, number) for number in numbers):
         meta = model.with_series(meta, "number", [*numbers, statement.number])
     change.replace(opened._replace(meta={**model.present(institution=statement.institution), **meta}))

@@ -17,7 +17,7 @@ from oled_bean.books.statements import DAY, Covered
 from oled_bean.errors import OledError, Usage
 from oled_bean.importers.read import objection, read
 from oled_bean.importers.statement import DateOrder, Hints, Kind, OcrSettings, Reading, Row, Sign, Statement
-from oled_bean.ingest import accounts, beangulp_ledger, intake, periods
+from oled_bean.ingest import accounts, beangulp_ledger, evidence, intake, periods
 from oled_bean.ingest.beangulp_ledger import ROOTS
 from oled_bean.store import beans, model
 from oled_bean.store.beans import Bean
@@ -193,7 +193,7 @@ class StatementImporter(beangulp.Importer):  # type: ignore[misc]
         return reading._replace(statements=list(filter(self._wants, reading.statements)))
 
     def _wants(self, statement: Statement) -> bool:
-        return not self._number or accounts.same_number(self._number, statement.number or "")
+        return not self._number or evidence.same_number(self._number, statement.number or "")
 
 
 def _step(error: OledError) -> str | None:

@@ -1,9 +1,6 @@
 """From a path to a reading, with the help of what the ledger remembers about files like it."""
 
 import datetime
-import itertools
-import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import IO
 
@@ -13,9 +10,10 @@ from oled_bean.books.session import Books
 from oled_bean.errors import Invalid, NotFound, Usage
 from oled_bean.importers.read import read
 from oled_bean.importers.statement import Hints, Reading
-from oled_bean.ingest import accounts
+from oled_bean.ingest import documents, evidence
 from oled_bean.store import landing, model
 from oled_bean.store.change import Change
+from oled_bean.store.create import TITLE_LINE
 from oled_bean.store.index import Index
 from oled_bean.store.model import Directive
 from oled_bean.store.store import Store
@@ -43,16 +41,9 @@ def receive(config: configs.Config, name: str, stream: IO[bytes]) -> Path:
     content = stream.read(LARGEST_FILE + 1)
     _refuse_if_large(name, content)
     configs.private_folder(config.data_dir)
-    path = free_name(config.data_dir, "", name, lambda path: landing.read(path) in (None, content))
+    path = documents.free_name(config.data_dir, "", name, lambda path: landing.read(path) in (None, content))
     configs.write_private(path, content)
     return path
-
-
-def free_name(folder: Path, prefix: str, name: str, is_free: Callable[[Path], bool]) -> Path:
-    """The name, made safe on every system, and numbered if it is taken."""
-    safe = Path(re.sub(r'[\x00-\x1f<>:"/\\|?*\ud800-\udfff]', "_", name).lstrip(". ") or "statement")
-    stems = (prefix + safe.stem[:60] + (f"-{copy}" if copy > 1 else "") for copy in itertools.count(1))
-    return next(path for stem in stems if is_free(path := folder / (stem + safe.suffix[:10])))
 
 
 def informed(store: Store, content: bytes, name: str, hints: Hints, reading: Reading) -> Reading:
@@ -98,6 +89,18 @@ def learn(books: Books, reading: Reading, currency: str) -> None:
             news |= {"firstStatementCurrency": currency, "firstStatementCountry": reading.statements[0].country}
         if news:
             configs.save(config, news)
+        if not config.currency:
+            _name_operating_currency(books, currency)
+
+
+def _name_operating_currency(books: Books, currency: str) -> None:
+    """Fava wants one. A ledger that we did not start is left as it is."""
+    with books.store.change(f"Make {currency} the operating currency") as change:
+        change.undoable = False
+        text = change.read(change.main) or b""
+        if text.startswith(TITLE_LINE.encode()) and b'"operating_currency"' not in text:
+            option = f'{TITLE_LINE}option "operating_currency" "{currency}"\n'
+            change.write({change.main: text.replace(TITLE_LINE.encode(), option.encode(), 1)})
 
 
 def _refuse_if_large(name: str, content: bytes) -> None:
@@ -111,4 +114,4 @@ def _with(hints: Hints, ask: str, option: object) -> Hints:
 
 def _is_known(index: Index, reading: Reading) -> bool:
     known = statements.accounts(index)
-    return any(accounts.evidence_for(index, statement, known) for statement in reading.statements)
+    return any(evidence.linked_accounts(index, statement, known) for statement in reading.statements)

@@ -2,24 +2,21 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
 from oled_bean import money, wire
-from oled_bean.books import asking, files, questions, rules, statements
+from oled_bean.books import files, questions, rules
 from oled_bean.books.files import File
 from oled_bean.books.names import Chart
-from oled_bean.books.session import Books, command_line
+from oled_bean.books.session import Books
 from oled_bean.contract.ingest import PostedStatement, RunSummary, UnpostedFile
-from oled_bean.errors import Busy, InputRequired, Invalid, NotReady, OledError, Usage
-from oled_bean.importers.read import objection, read
-from oled_bean.importers.statement import Hints, OcrSettings, Reading, Statement
-from oled_bean.ingest import accounts, holds, intake, periods, posting
-from oled_bean.ingest.manual import workspace
-from oled_bean.ingest.user_importers import Told, UserImporters
-from oled_bean.store import layout
-from oled_bean.store.change import Change
+from oled_bean.errors import Busy, InputRequired, NotReady, OledError
+from oled_bean.importers.read import read
+from oled_bean.importers.statement import Hints, OcrSettings, Reading
+from oled_bean.ingest import filing, holds, intake
+from oled_bean.ingest.filing import Job
+from oled_bean.ingest.user_importers import UserImporters
 
 
 class Options(NamedTuple):
@@ -36,15 +33,6 @@ class Outcome(NamedTuple):
     summary: RunSummary
     errors: list[OledError]  # one for each held file
     holders: list[str]  # the name and address lines that the files print, for the redactor
-
-
-class _Job(NamedTuple):
-    path: Path
-    file: File
-    content: bytes
-    hints: Hints
-    reading: Reading
-    told: Sequence[Told] = ()  # by a user's importer, for each statement
 
 
 def run(books: Books, paths: Sequence[str | Path], options: Options) -> Outcome:
@@ -70,12 +58,13 @@ class _Batch:
         self.books, self.options = books, options
         self.rows: list[PostedStatement | UnpostedFile] = []
         self.errors: list[OledError] = []
+        self.asked: list[tuple[PostedStatement, set[str]]] = []
         self.holders: list[str] = []
         self.counts: Counter[str] = Counter()
         self.importers = UserImporters(books)
         self.progress = options.on_progress or (lambda done, total: None)
 
-    def read(self, path: Path, *, named: bool) -> list[_Job]:
+    def read(self, path: Path, *, named: bool) -> list[Job]:
         file = None
         # Outside the `try`: a broken rules.yaml stops the run, and is no fault of this file's.
         hints = self.options.hints._replace(columns=rules.pinned_columns(self.books.store.folder, path.name))
@@ -100,9 +89,9 @@ class _Batch:
             return []
         self.holders += reading.holder
         record = known._replace(path=file.path) if known else file
-        return [_Job(path, record, content, hints, reading, imported.told if imported else ())]
+        return [Job(path, record, content, hints, reading, imported.told if imported else ())]
 
-    def post_all(self, jobs: list[_Job]) -> Iterator[None]:
+    def post_all(self, jobs: list[Job]) -> Iterator[None]:
         """A file that lacks evidence is tried again as long as others bring some."""
         while jobs:
             unsure = []
@@ -126,93 +115,30 @@ class _Batch:
 
     def outcome(self) -> Outcome:
         with self.books.store.read(partial=True) as index:
-            open_questions = questions.counts(index)["open"]
+            still_open = questions.open_ids(index) - questions.deferrals(index).keys()
+        for row, ids in self.asked:  # a later file may have settled some
+            row["questions"] = len(ids & still_open)
         summary: RunSummary = {
             "type": "summary",
             "files": self.counts.total(),
             "posted": self.counts["posted"],
             "unchanged": self.counts["unchanged"],
             "held": self.counts["held"],
-            "questions": open_questions,
+            "questions": len(still_open),
         }
         return Outcome(self.rows, summary, self.errors, self.holders)
 
-    def _post(self, job: _Job) -> None:
-        books, options = self.books, self.options
-        reading = intake.informed(books.store, job.content, job.path.name, job.hints, job.reading)
-        if reason := objection(reading):
-            if not options.accept:
-                raise reason
-            reading = reading._replace(statements=[_accepted(item, reading) for item in reading.statements])
-        if options.account and len({(item.number, item.currency) for item in reading.statements}) > 1:
-            raise Usage("this file holds several accounts, and --account names one", "leave --account out")
-        with books.store.change(f"Ingest {job.path.name}") as change:
-            known = files.get(change.index, job.file.id)
-            if known and known.status == "ingested":  # a copy earlier in the batch, or another process
-                self._unchanged(job.path, known)
-                return
-            if statements.of_file(change.index, job.file.id):
-                done, drop = (
-                    command_line(books.config, *words, job.file.id) for words in (("ingest", "done"), ("files", "drop"))
-                )
-                raise Invalid(
-                    "it has rows from `ingest commit` already",
-                    f"finish with `{done}`, or start again with `{drop} --yes`",
-                )
-            change.reasons.add("statement")
-            told = zip(reading.statements, job.told or repeat(Told()), strict=False)
-            rows = [self._post_statement(change, job, reading, *pair) for pair in told]
-            intake.remember(change, reading.layout, options.hints)
-            for record in asking.standalone_of(change.index, job.file.id):
-                change.remove(record)
-            document = file_away(change, rows[-1]["account"], rows[-1]["to"], job.path.name, job.content)
-            files.save(
-                change, job.file._replace(status="ingested", ingested=files.now(), error=None, document=document)
-            )
-        self.rows += rows
+    def _post(self, job: Job) -> None:
+        options = self.options
+        filed = filing.post_file(self.books, job, options.account, options.currency, accept=options.accept)
+        if filed is None:  # a copy earlier in the batch, or another process, got there first
+            self._unchanged(job.path, job.file)
+            return
+        self.rows += [row for row, _ in filed]
+        self.asked += filed
         self.counts["posted"] += 1
-        if not books.store.dry_run:
-            workspace.clear(books.config, job.file.id)
-            intake.learn(books, reading, rows[0]["currency"])
 
-    def _post_statement(
-        self, change: Change, job: _Job, reading: Reading, statement: Statement, told: Told
-    ) -> PostedStatement:
-        config = self.books.config
-        wishes = accounts.Wishes(
-            told.account or self.options.account, self.options.currency, config.text("displayCurrency") or None
-        )
-        account, currency = accounts.place(change, statement, reading.layout, wishes)
-        draft = periods.drafted(statement, job.file.id, account, currency, reading.layout, is_page=reading.is_page)
-        posted = posting.post(change, config, draft, [row for row in statement.rows if row.amount], told.given)
-        covered, outcomes = posted.covered, Counter(posted.outcomes)
-        is_debt = account.startswith(change.index.roots.liabilities + ":")
-        row: PostedStatement = {
-            "type": "statement",
-            "status": "posted",
-            "file": job.path.name,
-            "file_id": job.file.id,
-            "account": account,
-            "currency": currency,
-            "from": str(covered.start),
-            "to": str(covered.end),
-            "rows": covered.rows,
-            "posted": outcomes["posted"],
-            "duplicates": outcomes["duplicate"],
-            "proof": "tied" if covered.tied else "none",
-            "closing": -covered.closing if is_debt and covered.closing else covered.closing,
-            "questions": len(posted.questions),
-        }
-        rare = {
-            "transfers": posted.transfers,
-            "corrected": outcomes["corrected"],
-            "kept_deleted": outcomes["deleted"],
-            "pending": statement.pending,
-        }
-        row.update({key: count for key, count in rare.items() if count})  # type: ignore[typeddict-item]
-        return row
-
-    def _unchanged(self, path: Path, file: File) -> list[_Job]:
+    def _unchanged(self, path: Path, file: File) -> list[Job]:
         self.rows.append({"type": "file", "status": "unchanged", "file": path.name, "file_id": file.id})
         self.counts["unchanged"] += 1
         return []
@@ -236,14 +162,6 @@ class _Batch:
         self.counts["held"] += 1
 
 
-def file_away(change: Change, account: str, date: str, name: str, content: bytes) -> str:
-    """Copy the original to where Beancount and Fava look for an account's documents."""
-    folder = Path(layout.documents(change.index), *account.split(":"))
-    path = intake.free_name(folder, f"{date}.", name, lambda path: change.read(path) in (None, content))
-    change.write({path: content}, tracked=False)
-    return path.as_posix()
-
-
 def _checked(books: Books, options: Options) -> Options:
     """Flags that are wrong would hold every file alike, so they stop the run instead."""
     currency = money.currency_code(options.currency) if options.currency is not None else None
@@ -261,10 +179,3 @@ def _checked(books: Books, options: Options) -> Options:
 def _order(reading: Reading) -> tuple[bool, str]:
     dates = [str(row.date) for statement in reading.statements for row in statement.rows[:1]]
     return not any(statement.number for statement in reading.statements), min(dates, default="")
-
-
-def _accepted(statement: Statement, reading: Reading) -> Statement:
-    """Nothing is asserted from a reading that did not prove itself."""
-    if statement.proof == "tied" and not reading.doubt:
-        return statement
-    return statement._replace(proof="none", opening=None, closing=None)

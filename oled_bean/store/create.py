@@ -14,6 +14,7 @@ PLUGIN_LINE = f'plugin "{PLUGIN}"\n'
 # `3.00 USD @@ 1000 JPY` is off by 1e-25 once Beancount has divided, and whole numbers get no tolerance. With fewer
 # digits than these, Beancount would also round amounts that are left out to it, and fill in -100.000000 JPY.
 TOLERANCE_LINE = 'option "inferred_tolerance_default" "*:0.0000011111"\n'
+TITLE_LINE = 'option "title" "Ledger"\n'
 QUERIES = "queries.beancount"
 IGNORED = f"""\
 # Original statements stay on this machine, since repositories get pushed.
@@ -54,8 +55,8 @@ def create(main: Path, currency: str | None) -> None:
 
 
 def _main_text(folder: str, currency: str | None) -> str:
-    options = {"title": "Ledger", "operating_currency": currency, "documents": layout.DOCUMENTS}
+    options = {"operating_currency": currency, "documents": layout.DOCUMENTS}
     lines = "".join(f'option "{name}" "{value}"\n' for name, value in options.items() if value)
     patterns = (layout.include_pattern(folder, name) for name in (layout.ACCOUNTS, QUERIES))
     includes = "".join(f"include {render.quoted(pattern)}\n" for pattern in patterns)
-    return f"{lines}{TOLERANCE_LINE}\n{PLUGIN_LINE}\n{records()}\n{includes}"
+    return f"{TITLE_LINE}{lines}{TOLERANCE_LINE}\n{PLUGIN_LINE}\n{records()}\n{includes}"
