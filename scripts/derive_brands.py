@@ -64,7 +64,8 @@ def listings(index):
                 key = "".join(words)
                 is_own = spelling in (name, tags.get("name:en"))
                 if len(key.encode()) >= 3 and not key.isdigit() and not trades.is_word(" ".join(words)):
-                    yield key, is_own, words, name, value, countries_of(item)
+                    shown = spelling if key.isascii() and spelling == tags.get("name:en") else name
+                    yield key, is_own, words, shown, value, countries_of(item)
 
 
 def lines(index, everyday):

@@ -1,4 +1,4 @@
-"""The queue: which questions are still open, largest first. One whose cause is gone has closed, whatever its text says."""
+"""The queue: which questions are still open, largest first. One whose cause is gone has closed."""
 
 from __future__ import annotations
 

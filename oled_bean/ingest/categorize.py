@@ -1,4 +1,4 @@
-"""Which payee and category a row gets: by the user's rules, its merchant's default, history, then built-in knowledge."""
+"""A row's payee and category: by the user's rules, a merchant's default, history, then built-in knowledge."""
 
 import re
 from decimal import Decimal
@@ -133,8 +133,14 @@ class Categorizer:
         ]
         bought = [vote for vote in votes if vote.outward] if is_refund else []
         votes = bought or [vote for vote in votes if vote.outward == outward]
+        # Wages from a shop are not one more of its refunds.
+        earned = case.payee.kind in INCOME and not outward and not is_refund
+        spending = self._chart.roots.expenses + ":"
+        votes = [vote for vote in votes if not (earned and (vote.account or "").startswith(spending))]
         shown = voting.winner(votes, amount) if len(votes) >= (1 if case.payee.name else 2) else None
         default = self._default(case, is_refund)
+        if default and earned and default.startswith(spending):
+            default = None
         if default and not (shown and case.merchant and case.merchant.learned and _is_overruled(default, votes)):
             return Choice(None, default, "merchant")
         return Choice(None, shown, "history") if votes else Choice(None, builtin, "builtin")

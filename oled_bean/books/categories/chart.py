@@ -19,8 +19,8 @@ class Kind(NamedTuple):
 
 
 EXPENSES = {
-    "groceries": Kind("Food:Groceries", "groceries grocery supermarket lebensmittel courses boodschappen supermercado", "food"),
-    "dining": Kind("Food:Dining", "dining diningout restaurant restaurants eatingout eatout takeout meals 外食", "food"),
+    "groceries": Kind("Food:Groceries", "groceries grocery supermarket lebensmittel boodschappen supermercado", "food"),
+    "dining": Kind("Food:Dining", "dining diningout restaurant restaurants eatingout takeout meals 外食", "food"),
     "coffee": Kind("Food:Dining", "coffee cafe cafes coffeeshops kaffee", "dining"),
     "food": Kind("", "food essen alimentation comida 食費 餐饮 อาหาร"),
     "transport": Kind("Transport", "transport transportation transports transporte verkehr vervoer 交通費 交通"),

@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from oled_bean.books.categories import text, trades
+from oled_bean.books.categories import brands, text, trades
 
 LONGEST = 300  # characters; a name is never further in than this
 _MOST_WORDS = 6
@@ -14,13 +14,16 @@ _LABELLED = re.compile(
     r"(?:/NAME/|\b(?:orig co name|naam|empf(?:ä|ae)nger|auftraggeber|beneficiary|payee|merchant|to|from) ?: ?)([^/]+)",
     re.IGNORECASE,
 )
-_ADDRESS = re.compile(r"(?:https?://)?(?:www\.)?((?:[\w-]+\.)*?)([\w-]+)\.(?:com?\.[a-z]{2}|com|net|org|gov|edu|io|co|ai|tv|me|app|us|uk|de|fr|nl|es|it|ca|ch|se|in|eu)\b(?:/\S*)?", re.IGNORECASE)  # fmt: skip
-_BREAK = re.compile(r"\s{2,}|\s[-–]\s|//|[|;,\\\t\n]|(?<=[^\x00-\u2fff])[-:(]|-(?=[\u3400-\u9fff])|(?=#)")
-_NUMBERED = re.compile(r"([^\W\d_][^\d]{2,}?)[-_.:]?\d{2,}.*")
+_ENDINGS = r"com?\.[a-z]{2}|com|net|org|gov|edu|io|co|ai|tv|me|app|us|uk|de|fr|nl|es|it|ca|ch|se|in|eu"
+_ADDRESS = re.compile(rf"(?:https?://)?(?:[\w-]+\.)*?([\w-]+)\.(?:{_ENDINGS})\b(?:/\S*)?", re.IGNORECASE)
+_BREAK = re.compile(r"\s{2,}|\s[-–]\s|//|[|;,\\\t\n]|(?<=[^\x00-\u2fff])[-:(]|-(?=[\u3400-\u9fff])|(?=#)|\s\(")
+_NUMBERED = re.compile(r"([^\W\d_][^\d]{2,}?)[-_.:]?\d{2,}[^A-Za-z]*|([^\W\d_][^\d]{4,}?)[-_.:]?\d{2,}.*")
 _CODE = re.compile(r"\d.*\d|^#|[xX*•]{4}|@")
 _FORMS = re.compile(
     r"株式会社|有限会社|合同会社|\(株\)|股份有限公司|有限责任公司|有限公司|\(주\)|주식회사|บริษัท|จำกัด|\(มหาชน\)|^カ\)"
 )
+# Japanese banks print a hyphen for a long vowel, and the voicing marks apart.
+_KANA_DASH, _LOOSE_MARK = re.compile("(?<=[ァ-ヶ])[-−]"), re.compile(" (?=[\u3099\u309a])")
 _BRANCH = re.compile(r".+[店점]|สาขา.*")
 _SMALL = frozenset(("of", "and", "the", "de", "du", "di", "da", "del", "von", "van", "der", "und", "et", "y"))
 _CUT = ""  # stands among the tokens where the bank's layout ends a field
@@ -49,6 +52,8 @@ def _key(token: str) -> str:
 
 def clean(descriptor: str) -> Cleaned:
     raw = _FORMS.sub(" ", unicodedata.normalize("NFKC", descriptor[:LONGEST])).strip()
+    if not raw.isascii():
+        raw = unicodedata.normalize("NFC", _LOOSE_MARK.sub("", _KANA_DASH.sub("ー", raw)))
     if labelled := _LABELLED.search(raw):
         raw = labelled[1]
     elif raw.count("/") > 3 and re.match(r"/?[A-Za-z]{3,4}/", raw):
@@ -57,7 +62,7 @@ def clean(descriptor: str) -> Cleaned:
     if star and re.match(r"\s*[^\W\d_]|\s*\d+ [^\W\d_]", after) and (last := text.words(before)[-1:]):
         head = _named(before)
         if last[0] in noise("processor") or not head.name or (len(head.name) <= 3 and " " not in head.name):
-            inner = _named(after.partition("*")[0])
+            inner = clean(after) if after.count("*") < 3 else _named(after)
             if inner.name:
                 return Cleaned(inner.name, inner.starts, last[0])
         # The star parts a company from its product, as in UBER *EATS.
@@ -68,7 +73,9 @@ def clean(descriptor: str) -> Cleaned:
 def _named(raw: str) -> Cleaned:
     tokens = [token for field in _BREAK.split(raw) for token in (*field.split(), _CUT)]
     first = _name_start(tokens)
-    starts = tuple(" ".join(tokens[at : at + 8]) for at in range(max(0, first - 2), first + 1) if tokens[at:])
+    starts = tuple(
+        " ".join(tokens[at : at + 8]) for at in range(max(0, first - 4), first + 1) if any(tokens[at : at + 1])
+    )
     return Cleaned(_titled(_name(tokens[first:])), starts)
 
 
@@ -82,6 +89,7 @@ def _name_start(tokens: list[str]) -> int:
             continue
         if letters and all(part in noise("opener") or part in noise("joiner") for part in letters):
             opened |= not noise("opener").isdisjoint(letters) or len(letters) < len(parts)
+            opened |= at > 0 and letters == ["credit"]
         elif _CODE.search(token) and not _NUMBERED.fullmatch(token):
             if not opened and _is_part_of_name(token, tokens[at + 1]):
                 return 0
@@ -104,15 +112,18 @@ def _name(tokens: list[str]) -> list[str]:
         if not kept and not _key(token):
             continue
         if address := _ADDRESS.fullmatch(token.strip("*")):
-            kept, ended = kept or [address[2]], True
+            kept, ended = kept or [address[1]], True
             break
         label = _key(token.partition(":")[0])
         if kept and (token == _CUT or label in noise("stop") or _BRANCH.fullmatch(token)):
             ended = token != _CUT or any(tokens[at:])
             break
+        if kept and token.isdigit():
+            ended = True
+            break
         if _CODE.search(token) and (kept or not _is_part_of_name(token, tokens[at + 1])):
-            numbered = _NUMBERED.fullmatch(token)
-            kept += [numbered[1]] if numbered and (not kept or len(numbered[1]) > 3) and "xxx" not in label else []
+            numbered = (match := _NUMBERED.fullmatch(token)) and (match[1] or match[2])
+            kept += [numbered] if numbered and (not kept or len(numbered) > 3) and "xxx" not in label else []
             ended = True
             break
         if kept and _is_place([_key(word) for word in kept[1:]], _key(token), token.isupper(), tokens[at + 1]):
@@ -126,7 +137,14 @@ def _is_place(earlier: list[str], word: str, capitals: bool, following: str) -> 
     """A state after a city ends the name, when a card's number or the like comes next."""
     after = _key(following)
     closes = after in noise("stop") or after == "card" or bool(_CODE.search(following))
-    return bool(earlier) and capitals and closes and word in noise("region") and word != "co"
+    return (
+        bool(earlier)
+        and capitals
+        and closes
+        and word in noise("region")
+        and word != "co"
+        and not (word == "on" and "/" in following)
+    )
 
 
 def _without_place(tokens: list[str], ended: bool) -> list[str]:
@@ -139,15 +157,25 @@ def _without_place(tokens: list[str], ended: bool) -> list[str]:
         if start > 0 and " ".join(keys[start:end]) in noise("city") and keys[start - 1] not in _SMALL:
             return tokens[:start]
     # CO is Colorado, and the end of a company's name.
-    if end == len(keys) or end == 1 or keys[end:] == ["co"] or trades.is_word(keys[end - 1]):
+    if (
+        end == len(keys)
+        or end == 1
+        or keys[end:] == ["co"]
+        or trades.is_word(keys[end - 1])
+        or _is_famous(keys[end - 1])
+    ):
         return tokens[:end]
     two_words = keys[end - 2] in noise("city_start") or keys[end - 1] in noise("city_end")
     return tokens[: end - 2] if two_words and end > 2 and not trades.is_word(keys[end - 2]) else tokens[: end - 1]
 
 
+def _is_famous(word: str) -> bool:
+    return bool((brand := brands.service(word)) and not brand.ordinary)
+
+
 def _without_tail(tokens: list[str]) -> list[str]:
     while len(tokens) > 1 and (_key(tokens[-1]) in noise("tail") or _key(tokens[-1]) in ("", "coltd")):
-        if _key(tokens[-1]) == "store" and len(tokens) == 2 and _key(tokens[0]) == "the":
+        if len(tokens) == 2 and (_key(tokens[0]) == "the" or trades.is_word(_key(tokens[0]))):  # "Water Bill"
             break
         tokens = tokens[:-1]
     return tokens
@@ -155,7 +183,7 @@ def _without_tail(tokens: list[str]) -> list[str]:
 
 def _titled(tokens: list[str]) -> str:
     name = " ".join(tokens).strip(" .,:;-_/*+\"'")
-    if not any(char.isalpha() for char in name):
+    if sum(char.isalpha() for char in name) < (2 if name.isascii() else 1):
         return ""
     if name not in (name.upper(), name.lower()):
         return name

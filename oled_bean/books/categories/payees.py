@@ -13,7 +13,9 @@ _PEOPLE = frozenset(("zelle", "venmo", "paynow", "swish", "bizum", "twint", "pix
 _RESTAURANT_TILLS = ("tst", "toast")
 _COUNTERS = ("fuel", "pharmacy")  # what a supermarket sells at a till of its own
 _ALIKE = ({"dining", "coffee"}, {"hotel", "travel", "flights"}, {"health", "pharmacy"}, {"phone", "internet"})
-_AFTER_A_BRAND = frozenset(("store", "stores", "shop", "com", "online", "us", "usa", "uk", "the", "express", "s"))
+_AFTER_A_BRAND = frozenset(
+    ("store", "stores", "shop", "com", "online", "us", "usa", "uk", "the", "express", "station", "s")
+)
 _NUMBER = re.compile(r"\d{4,}")
 _ABBREVIATIONS = {"Atm": "ATM", "Nsf": "NSF"}
 
@@ -55,7 +57,10 @@ def _identify(description: str, counterparty: str | None, country: str | None) -
     if found := _brand(cleaned, named, country):
         brand, spelled, rest = found
         printed = " ".join(spelled + rest)
-        name, kind = _qualified(brand, rest)
+        parent = brands.service(text.key(brand.name))
+        name, kind = (
+            _qualified(parent, spelled[1:] + rest) if parent and brand.kind in _COUNTERS else _qualified(brand, rest)
+        )
         if own and own.kind in ("salary", "dividends"):
             name, kind = f"{name} {own.text.title()}", own.kind
             printed = text.phrase(name)
@@ -87,24 +92,27 @@ def _brand(cleaned: Cleaned, named: list[str], country: str | None) -> tuple[Bra
         if not (found := brands.leading(words, country)):
             continue
         brand, size = found
-        if start is not cleaned.starts[-1]:
+        if start is not cleaned.starts[-1] or not named:
             # It begins among the words that were taken for noise: "BP 4471", "Direct Line".
             reaches_name = bool(named) and named[0] in words[:size]
             if reaches_name or (brands.service("".join(words[:size])) and _stands_alone(words[size:], named)):
                 return brand, words[:size], []
             continue
         rest = named[size:]
-        said = [word for word in trades.found_in(rest) if word.sure]
-        if brand.ordinary and not _AFTER_A_BRAND.issuperset(rest):
-            if not brand.kind or not any(_agree(word.kind, brand.kind) for word in trades.found_in(rest)):
-                continue
-        elif said and brand.kind and not _agree(said[-1].kind, brand.kind) and not _is_counter(brand, said[-1]):
-            if not brands.service("".join(words[:size])) or brand.kind == "hotel":
-                continue
-        return brand, words[:size], rest
+        if _fits(brand, rest, famous=bool(brands.service("".join(words[:size])))):
+            return brand, words[:size], rest
     inside = (brands.service(word) for word in named[1:] if len(word) > 6)
     famous = next((brand for brand in inside if brand and brand.kind and not brand.ordinary), None)
     return (famous, named, []) if famous and not any(word.sure for word in trades.found_in(named)) else None
+
+
+def _fits(brand: Brand, rest: list[str], *, famous: bool) -> bool:
+    """Whether the rest of the name leaves it that brand: Shell Beach Dental is no Shell."""
+    said = trades.found_in(rest)
+    if brand.ordinary:
+        return _AFTER_A_BRAND.issuperset(rest) or any(_agree(word.kind, brand.kind) for word in said if word.kind)
+    last = next((word for word in reversed(said) if word.sure), None)
+    return famous or not last or _agree(last.kind, brand.kind) or _is_counter(brand, last)
 
 
 def _stands_alone(following: list[str], named: list[str]) -> bool:
