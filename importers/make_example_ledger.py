@@ -14,14 +14,18 @@ ROOT = Path(__file__).resolve().parents[1]
 HOUSE_RULE = """\
 ; A house rule of your own. The option puts this folder on Python's path, and receipts.py here points to plugins/.
 option "insert_pythonpath" "TRUE"
-plugin "receipts" "500"
+plugin "receipts" "100"
+
+; Fava's Import page reads the sample statements through these.
+1970-01-01 custom "fava-option" "import-config" "../importers/import.py"
+1970-01-01 custom "fava-option" "import-dirs" "../importers/samples"
 """
 BY_HAND = """
 ; Entries that you type need no id, and no statement.
 2026-03-31 * "Second-hand bicycle"
   receipt: "in the blue folder"
-  Assets:Cash                                      -520.00 USD
-  Expenses:Transport                                520.00 USD
+  Assets:Cash                                      -150.00 USD
+  Expenses:Transport                                150.00 USD
 """
 
 
@@ -35,6 +39,8 @@ def main():
 
         shutil.copytree(ROOT / "importers" / "samples", Path(scratch, "data"))
         oled("ingest", "run", "--init", "--currency", "USD")
+        withdrawals = next(row for row in oled("questions", "list") if "ATM" in row.get("prompt", ""))
+        oled("questions", "answer", withdrawals["id"], "--answer", "Assets:Cash")
         with open(ledger / "2026" / "2026-03.beancount", "a", encoding="utf-8") as file:
             file.write(BY_HAND)
         main_file = ledger / "main.beancount"

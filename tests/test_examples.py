@@ -17,7 +17,7 @@ BIN = Path(sys.executable).parent
 def test_beancounts_tools_open_the_example_ledger():
     subprocess.run([BIN / "bean-check", "--no-cache", MAIN], check=True)
     printed = subprocess.check_output([BIN / "bean-query", MAIN, "SELECT DISTINCT account"], text=True)
-    assert "Liabilities:Card:Heron-Card-4417" in printed
+    assert "Assets:Bank:Kestrel-Bank-6789" in printed
     client = create_app([str(MAIN)], load=True).test_client()
     assert client.get("/ledger/api/errors").json["data"] == []
     assert client.get("/ledger/journal/").status_code == 200
@@ -32,4 +32,4 @@ def test_the_house_rule_holds_for_hand_edits_and_for_commands(tmp_path):
     assert "needs a receipt" in oled(*words, "--amount", "900", code=6).error["message"]
     month = oled.folder / "2026" / "2026-03.beancount"
     month.write_text(month.read_text().replace('  receipt: "in the blue folder"\n', ""))
-    assert oled.errors() == ["An expense over 500 needs a receipt"]
+    assert oled.errors() == ["An expense over 100 needs a receipt"]

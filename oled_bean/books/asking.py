@@ -69,8 +69,8 @@ def standalone_of(index: Index, file: str) -> list[Directive]:
 
 
 def _with_questions(entry: E, questions: list[Question]) -> E:
-    own = [text for text in model.series(entry.meta, "question") if not text.startswith("cn:")]  # a person's notes
-    meta = model.with_series(entry.meta, "question", [*own, *map(str, questions)])
+    notes: list[str] = [text for text in model.series(entry.meta, "question") if not text.startswith("cn:")]
+    meta = model.with_series(entry.meta, "question", [*notes, *map(str, questions)])
     if isinstance(entry, Transaction) and (questions or entry.flag == "!"):
         entry = entry._replace(flag="!" if questions else "*")
     return entry._replace(meta=meta if questions else model.without(meta, "deferred"))

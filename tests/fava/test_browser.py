@@ -43,7 +43,7 @@ def test_an_upload_is_ingested_and_a_held_one_shows_why(oled, url, page, tmp_pat
     }"""
     page.evaluate(drop, "Date,Description,Amount\n04/05/25,TEA,-1.00\n06/07/25,JAM,-2.00\n")
     page.get_by_text("Try again with more to go on").click()
-    assert "04/05/25" in page.inner_text("#oled-state .notice")
+    assert "read two ways" in page.inner_text("#oled-state .notice")
     assert len(list(oled.config.data_dir.glob("*wallet.csv"))) == 1
     page.select_option("[name=date_order]", "dmy")
     page.get_by_role("button", name="Ingest").click()

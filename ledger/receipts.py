@@ -1,0 +1,1 @@
+../plugins/receipts.py
