@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 from oled_bean import redact_numbers
@@ -59,8 +59,10 @@ class Redactor:
         return self._seen[text]
 
     def _field(self, key: object, value: object) -> object:
+        if value is None or isinstance(value, int):
+            return value
         if isinstance(value, str | list) and isinstance(key, str):
-            if _VERBATIM.fullmatch(key) or _PLACES.fullmatch(key):
+            if _is_spared(key):
                 return value
             if key in ("number", "account_number") and isinstance(value, str):
                 return redact_numbers.account_number(value)
@@ -105,6 +107,11 @@ class Redactor:
         return re.compile("|".join(f"({_loosely(name)})" for name in ordered), re.IGNORECASE), [
             masks[n] for n in ordered
         ]
+
+
+@lru_cache(maxsize=1024)
+def _is_spared(key: str) -> bool:
+    return bool(_VERBATIM.fullmatch(key) or _PLACES.fullmatch(key))
 
 
 def _from_context(config: Config) -> dict[str, str]:

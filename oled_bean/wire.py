@@ -8,19 +8,26 @@ from typing import Any
 from oled_bean.contract.common import ErrorBody
 from oled_bean.errors import OledError
 
-_scalar = json.JSONEncoder(ensure_ascii=False).encode
+_scalar = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def dumps(value: object) -> str:
     """One line. The standard encoder can print a Decimal only by way of a float or a string."""
+    try:
+        return _scalar(value)
+    except TypeError:
+        return _exact(value)
+
+
+def _exact(value: object) -> str:
     if isinstance(value, str):
         return _scalar(value)
     if isinstance(value, Decimal):
         return f"{value:f}"
     if isinstance(value, Mapping):
-        return "{" + ",".join([f"{_scalar(str(key))}:{dumps(item)}" for key, item in value.items()]) + "}"
+        return "{" + ",".join([f"{_scalar(str(key))}:{_exact(item)}" for key, item in value.items()]) + "}"
     if isinstance(value, list | tuple):
-        return "[" + ",".join(map(dumps, value)) + "]"
+        return "[" + ",".join(map(_exact, value)) + "]"
     return "null" if value is None else _scalar(value)
 
 

@@ -1,6 +1,7 @@
 """The `oled` program."""
 
 import contextlib
+import gc
 import io
 import os
 import sys
@@ -18,6 +19,7 @@ INTERRUPTED = 130
 
 
 def run() -> NoReturn:
+    gc.set_threshold(50_000)  # most commands end before a collection could pay for itself
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
@@ -26,6 +28,7 @@ def run() -> NoReturn:
         sys.stdout.flush()
     except BrokenPipeError:
         os._exit(0)
+    gc.freeze()  # spares a last collection of everything that was imported
     sys.exit(code)
 
 

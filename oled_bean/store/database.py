@@ -7,7 +7,7 @@ from oled_bean.config import private_folder
 from oled_bean.errors import NotReady
 
 APPLICATION_ID = 0x6F6C6564  # "oled"
-SCHEMA_VERSION = 1  # raise it whenever the tables or what fills them change; older indexes are rebuilt
+SCHEMA_VERSION = 2  # raise it whenever the tables or what fills them change; older indexes are rebuilt
 TABLES = {
     "facts": "(name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID",
     "files": "(id INTEGER PRIMARY KEY, path BLOB UNIQUE, stamp TEXT, digest INT, racy, includes, settings, problems)",
@@ -18,6 +18,8 @@ TABLES = {
     # Text metadata by series name, tags as "#" and links as "^".
     "marks": "(name, value, entry INT, PRIMARY KEY (name, value, entry)) WITHOUT ROWID",
     "texts": "(entry INTEGER PRIMARY KEY, text)",
+    # How many transactions each payee has, with "" for none, and how many directives each subject.
+    "tallies": "(kind, name, count INT, PRIMARY KEY (kind, name)) WITHOUT ROWID",
     "totals": "(account, month, currency, debits TEXT, credits TEXT, count INT,"
     " PRIMARY KEY (account, month, currency)) WITHOUT ROWID",
 }

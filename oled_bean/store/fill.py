@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -25,6 +26,7 @@ class _Lookups(NamedTuple):
     postings: list[tuple[str, str, int, int, str, str]]
     marks: set[tuple[str, str, int]]
     texts: list[tuple[int, str]]
+    tally: tuple[str, str]
 
 
 def transaction_id(entry: Transaction) -> str:
@@ -98,7 +100,8 @@ def _searchable(entry: Entry) -> object:
 
 def _lookups(entry: Entry) -> _Lookups:
     key, metas = entry.key, [entry.meta]
-    found = _Lookups([], set(), [])
+    name = entry.subject if isinstance(entry, Directive) else entry.payee or ""
+    found = _Lookups([], set(), [], (entry.kind, _storable(name)))
     if isinstance(entry, Transaction):
         date, words = entry.date.isoformat(), [entry.payee or "", entry.narration]
         for position, posting in enumerate(entry.postings):
@@ -121,6 +124,7 @@ def _link(index: Index, found: list[_Lookups]) -> None:
     index.db.executemany("INSERT INTO postings VALUES (?, ?, ?, ?, ?, ?)", postings)
     index.db.executemany("INSERT INTO marks VALUES (?, ?, ?)", (row for item in found for row in item.marks))
     index.db.executemany("INSERT INTO texts VALUES (?, ?)", (row for item in found for row in item.texts))
+    _tally(index, found, 1)
 
 
 def _unlink(index: Index, found: list[_Lookups]) -> None:
@@ -129,6 +133,15 @@ def _unlink(index: Index, found: list[_Lookups]) -> None:
     marks = (row for item in found for row in item.marks)
     index.db.executemany("DELETE FROM marks WHERE name = ? AND value = ? AND entry = ?", marks)
     index.db.executemany("DELETE FROM texts WHERE entry = ?", (row[:1] for item in found for row in item.texts))
+    _tally(index, found, -1)
+    index.db.executemany(
+        "DELETE FROM tallies WHERE kind = ? AND name = ? AND count = 0", {item.tally for item in found}
+    )
+
+
+def _tally(index: Index, found: list[_Lookups], sign: int) -> None:
+    rows = ((*tally, count * sign) for tally, count in Counter(item.tally for item in found).items())
+    index.db.executemany("INSERT INTO tallies VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET count = count + ?3", rows)
 
 
 def _postings(index: Index, found: list[_Lookups]) -> list[tuple[str, str, int, int, str, str]]:

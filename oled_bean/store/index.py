@@ -127,8 +127,9 @@ class Index:
         return self.entries(f"WHERE e.key IN ({keys}) ORDER BY +e.date, e.file, e.line, e.key", name, value, last)
 
     def count(self, kind: str, subject: str | None = None) -> int:
-        where, parameters = ("", ()) if subject is None else ("AND subject = ?", (subject,))
-        return int(self.sql(f"SELECT count(*) FROM entries WHERE kind = ? {where}", kind, *parameters)[0][0])
+        """How many entries of a kind there are; for a transaction, `subject` is its payee."""
+        where, parameters = ("", ()) if subject is None else ("AND name = ?", (subject,))
+        return int(self.sql(f"SELECT sum(count) FROM tallies WHERE kind = ? {where}", kind, *parameters)[0][0] or 0)
 
     def totals(
         self, start: datetime.date = FIRST_DAY, end: datetime.date = LAST_DAY, under: str | None = None

@@ -83,6 +83,7 @@ def contents(store):
             for entry in index.entries("")
         )
         marks = index.sql("SELECT name, value, count(*) FROM marks GROUP BY 1, 2")
+        marks += index.sql("SELECT * FROM tallies")
         return (
             entries,
             marks,
