@@ -24,10 +24,10 @@ LONGEST_NAME = 200
 # The index files a transaction under its payee, or else its narration.
 HAS_PAYEE = "json_extract(e.body, '$[2]') != ''"
 _NAMES = f"""
-    SELECT value AS name FROM marks JOIN entries ON key = entry WHERE marks.name = 'name' AND subject = '{RECORD}'
+    SELECT name FROM tallies WHERE kind = 'transaction' AND name != '' AND count > 0
     UNION
-    SELECT subject FROM (SELECT DISTINCT subject FROM entries WHERE kind = 'transaction') AS seen WHERE EXISTS
-        (SELECT 1 FROM entries e WHERE e.kind = 'transaction' AND e.subject = seen.subject AND {HAS_PAYEE})"""
+    SELECT value FROM marks WHERE name = 'name'
+        AND +entry IN (SELECT key FROM entries WHERE kind = 'custom' AND subject = '{RECORD}')"""
 
 
 class Merchant(NamedTuple):

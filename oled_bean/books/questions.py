@@ -36,6 +36,7 @@ _WAITING_IN = {
     "lone_transfer": (names.TRANSFERS,),
     "gap": (names.GAP,),
 }
+_rate = money.PER_DOLLAR.get
 _ID = "substr(value, 1, instr(value, ' ') - 1)"
 _OURS = "name = 'question' AND value BETWEEN 'cn:' AND 'cn;'"  # an adopted ledger may use the key itself
 _IS_KIND = "instr(value, ' {}: ') = instr(value, ' ')"
@@ -44,9 +45,7 @@ _IS_KIND = "instr(value, ' {}: ') = instr(value, ' ')"
 class Queued(NamedTuple):
     id: str
     size: float  # only for ranking
-    entry: int  # the key of the largest
-    entries: int
-    amounts: str  # "USD 4.50,USD 12.00"
+    amounts: list[tuple[float, int, str, str]]  # size, entry, currency and exact number; no currency where it has none
 
 
 def uncategorized_accounts(index: Index) -> tuple[str, str]:
@@ -71,7 +70,8 @@ def open_ids(index: Index) -> set[str]:
     for kind in _WAITING_IN:
         postings, accounts = _postings(index, kind)
         query = f"SELECT DISTINCT {_ID} FROM marks WHERE {_OURS} AND {_IS_KIND.format(kind)}"
-        ids.update(id for (id,) in index.sql(f"{query} AND +entry IN (SELECT entry {postings})", *accounts))
+        if accounts:
+            ids.update(id for (id,) in index.sql(f"{query} AND +entry IN (SELECT entry {postings})", *accounts))
     return ids
 
 
@@ -181,23 +181,25 @@ def _has_cause(index: Index, asked: asking.Question, entry: Entry) -> bool:
 
 
 def _postings(index: Index, kind: str) -> tuple[str, list[str]]:
-    accounts = waiting_in(index, kind)
+    """Where to find the waiting postings, and those of the kind's accounts that have any."""
+    used = "SELECT 1 FROM postings WHERE account = ? LIMIT 1"
+    accounts = [account for account in waiting_in(index, kind) if index.sql(used, account)]
     return f"FROM postings WHERE account IN ({', '.join('?' * len(accounts))})", accounts
 
 
 def _waiting(index: Index) -> Iterator[Queued]:
-    """Both sides of the join are read in the order in which they are stored, and no entry is opened."""
-    rate = " ".join(f"WHEN '{code}' THEN {units}" for code, units in money.PER_DOLLAR.items())
+    """Both tables are read in the order in which they are stored, and no entry is opened."""
     for kind in _WAITING_IN:
         postings, accounts = _postings(index, kind)
-        query = f"""
-            WITH waiting AS MATERIALIZED (SELECT entry, currency, number,
-                abs(CAST(number AS REAL)) / CASE currency {rate} ELSE 1 END AS size {postings})
-            SELECT {_ID} AS id, total(size), marks.entry, count(DISTINCT marks.entry),
-                group_concat(currency || ' ' || number), max(size)
-            FROM marks CROSS JOIN waiting ON waiting.entry = marks.entry
-            WHERE {_OURS} AND {_IS_KIND.format(kind)} GROUP BY id"""
-        yield from (Queued._make(row[:-1]) for row in index.sql(query, *accounts))
+        marks = f"SELECT entry, {_ID} FROM marks WHERE {_OURS} AND {_IS_KIND.format(kind)}"
+        if not accounts or not (ids := dict(index.sql(marks))):
+            continue
+        amounts: dict[str, list[tuple[float, int, str, str]]] = defaultdict(list)
+        for entry, currency, number in index.sql(f"SELECT entry, currency, number {postings}", *accounts):
+            if entry in ids:
+                amounts[ids[entry]].append((abs(float(number)) / _rate(currency, 1), entry, currency, number))
+        for id, found in amounts.items():
+            yield Queued(id, sum([size for size, _, _, _ in found]), found)
 
 
 def _others(index: Index) -> Iterator[Queued]:
@@ -212,10 +214,16 @@ def _others(index: Index) -> Iterator[Queued]:
     for id, carriers in by_id.items():
         asked = asked_on(carriers[0], id)
         if entries := still_open(index, asked, carriers):
-            own = [entry.postings[0] for entry in entries if isinstance(entry, Transaction) and entry.postings]
-            own = own[:1] if asked.kind == "possible_transfer" else own
-            size = sum(abs(float(posting.number)) / money.PER_DOLLAR.get(posting.currency, 1) for posting in own)
-            amounts = ",".join(f"{posting.currency} {abs(posting.number)}" for posting in own)
+            found = [_amount(entry) for entry in entries]
+            if asked.kind == "possible_transfer":  # its two sides are one sum
+                found[1] = (0, found[1][1], "", "")
             # One that keeps a whole statement out comes before any sum.
             holds_a_file = asked.kind in ("unclaimed", "deleted_row")
-            yield Queued(id, float("inf") if holds_a_file else size, entries[0].key, len(entries), amounts)
+            yield Queued(id, float("inf") if holds_a_file else sum(size for size, *_ in found), found)
+
+
+def _amount(entry: Entry) -> tuple[float, int, str, str]:
+    if not isinstance(entry, Transaction) or not entry.postings:
+        return 0, entry.key, "", ""
+    _, number, currency = entry.postings[0][:3]
+    return abs(float(number)) / _rate(currency, 1), entry.key, currency, str(abs(number))

@@ -1,5 +1,6 @@
 """A page of the queue, with all that somebody needs in order to answer."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
@@ -24,13 +25,15 @@ _OUR_OWN = ("question", "deferred", "answered", "file", "batch", "id", "by")
 def rows(index: Index, queue: Sequence[Queued], deferrals: Mapping[str, str]) -> list[QuestionRow]:
     if not queue:
         return []
-    entries = {entry.key: entry for entry in index.entries(f"WHERE e.key IN ({','.join(str(q.entry) for q in queue)})")}
+    largest = [max(queued.amounts)[1] for queued in queue]
+    entries = {entry.key: entry for entry in index.entries(f"WHERE e.key IN ({','.join(map(str, largest))})")}
     chart = Chart(index)
     suggester, file_of = Suggester(index, chart), cache(partial(files.get, index))
+    others = cache(partial(_without_statements, index, chart))
     waiting_in = cache(partial(questions.waiting_in, index))
     result = []
-    for queued in queue:
-        entry = entries[queued.entry]
+    for queued, key in zip(queue, largest, strict=True):
+        entry = entries[key]
         asked = questions.asked_on(entry, queued.id)
         postings = entry.postings if isinstance(entry, Transaction) else ()
         waiting = next((posting for posting in postings if posting.account in waiting_in(asked.kind)), None)
@@ -41,7 +44,7 @@ def rows(index: Index, queue: Sequence[Queued], deferrals: Mapping[str, str]) ->
         if isinstance(entry, Transaction) and asked.kind == "uncategorized":
             suggestions = suggester.accounts(entry)
         elif asked.kind == "lone_transfer":
-            suggestions = _without_statements(index, chart)[:MOST]
+            suggestions = others()[:MOST]
         row: QuestionRow = {
             "id": asked.id,
             "kind": asked.kind,
@@ -51,8 +54,8 @@ def rows(index: Index, queue: Sequence[Queued], deferrals: Mapping[str, str]) ->
             "context": context(entry, asked.kind, waiting_in(asked.kind)),
             "file_id": file_id,
             "created_at": (file and (file.ingested or file.created)) or f"{entry.date}T00:00:00.000Z",
-            "count": queued.entries,
-            "total": _total(queued.amounts),
+            "count": len({amount[1] for amount in queued.amounts}),
+            "total": _total(queued),
             "suggestions": suggestions,
             "options": list(questions.OPTIONS.get(asked.kind, ())),
             "file": file.path.rpartition("/")[2] if file else None,
@@ -67,6 +70,9 @@ def rows(index: Index, queue: Sequence[Queued], deferrals: Mapping[str, str]) ->
 def context(entry: Entry, kind: str, waiting_in: Sequence[str]) -> dict[str, Any]:
     """OpenLedger's keys for its kinds, and the row as the bank printed it."""
     given = {name: _plain(value) for name, value in entry.meta.items() if model.series_name(name) not in _OUR_OWN}
+    for side in {"debit", "credit"} & given.keys() if kind == "currency_mismatch" else ():
+        prefix = re.match(r"([A-Za-z]{3}):", str(given[side]))
+        given[side] = {"id": given[side], "currency": prefix and prefix[1].upper()}
     if not isinstance(entry, Transaction):
         return given
     descriptor = model.text(entry.meta, "descriptor") or entry.narration
@@ -97,10 +103,11 @@ def _without_statements(index: Index, chart: Chart) -> list[str]:
     return [name for name in chart.opens if name.partition(":")[0] in chart.roots[:2] and name not in taken]
 
 
-def _total(amounts: str) -> ByCurrency:
+def _total(queued: Queued) -> ByCurrency:
     numbers = defaultdict(list)
-    for currency, number in (amount.split() for amount in amounts.split(",") if amount):
-        numbers[currency].append(Decimal(number))
+    for _, _, currency, number in queued.amounts:
+        if currency:
+            numbers[currency].append(Decimal(number))
     return {currency: money.total(numbers[currency]) for currency in sorted(numbers)}
 
 

@@ -102,7 +102,8 @@ def _parsed(content: bytes) -> dict[str, Any]:
         raise _fault(f"it is larger than {LARGEST // 2**20} MiB")
     if not re.search(rb"^\s*[^#\s]", content, re.MULTILINE):
         return {}
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     try:
         # Every value stays text: 4.50 is no float, and `no` is no boolean.

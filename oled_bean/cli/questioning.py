@@ -9,7 +9,8 @@ from oled_bean.contract.questions import Answered, AnswerRefused, AnswerSummary,
 
 
 def show_queue(out: Output, rows: Sequence[QuestionRow], summary: Page) -> None:
-    shown = [{**row, "prompt": _with_hints(row), "total": total_of(row)} for row in rows]
+    width = max((len(total_of(row)) for row in rows if len(row["total"]) == 1), default=0)
+    shown = [{**row, "prompt": _with_hints(row), "total": total_of(row).rjust(width, "\xa0")} for row in rows]
     out.table(
         shown, {"id": "Id", "prompt": "Question", "count": "Entries", "total": "Total"}, summary, "No open questions."
     )

@@ -90,6 +90,13 @@ class Categorizer:
             self._bought[case.payee.key, -row.amount] = choice
         return choice
 
+    def by_rules_alone(self, row: Row, account: str, currency: str) -> Choice:
+        """For a row whose category is known. It spares a search of the history."""
+        if not self._rules:
+            return Choice(None)
+        payee = payees.identify(row.description, row.counterparty, payees.country_of(currency, self._country))
+        return self._by_rules(row, payee, account)
+
     def _by_rules(self, row: Row, payee: Payee, account: str) -> Choice:
         """The first rule that gives an account, the first that gives a payee, and the tags of all."""
         choice = Choice(None, by="rule")

@@ -5,7 +5,9 @@ from decimal import Decimal
 
 import pexpect
 
+from importers import make_samples
 from tests.categories.conftest import BANK
+from tests.support import day
 
 ROWS = (
     "03-01 -4.50 OTTER WORKS 1",
@@ -116,6 +118,28 @@ def test_an_account_answers_a_lone_transfer(oled, post, booked, queue, answer):
     assert queue()[0]["kind"] == "lone_transfer"
     answer("300.00", "Liabilities:Other-Card")
     assert (booked("03-01")[1], queue()) == ("Liabilities:Other-Card", [])
+
+
+def test_an_account_answers_a_gap_and_a_held_file_comes_first(oled, tmp_path, queue, answer):
+    def statement(month, opening, code=0):
+        path = tmp_path / f"{month}.pdf"
+        rows = [(day(f"2026-{month}-10"), "OTTER WORKS", Decimal("-10.00"))]
+        path.write_bytes(
+            make_samples.bank_pdf(day(f"2026-{month}-01"), day(f"2026-{month}-28"), Decimal(opening), rows)
+        )
+        oled("ingest", "run", path, "--account", BANK, code=code)
+
+    statement("01", "500.00")
+    statement("03", "400.00")
+    assert (queue()[0]["kind"], queue()[0]["total"]) == ("gap", {"USD": 90})
+    answer("unexplained", "Expenses:Lost")
+    assert oled.balances()["Expenses:Lost", "USD"] == 90
+    words = ("--debit-account", "Expenses:Lost", "--credit-account", BANK, "--amount", 7, "--date", "2026-05-15")
+    stray = oled("transactions", "add", *words).row["transaction_id"]
+    statement("05", "390.00", code=4)
+    assert (queue()[0]["kind"], queue()[0]["options"]) == ("unclaimed", ["move", "delete"])
+    oled("transactions", "delete", stray, "--yes")
+    assert [row["kind"] for row in queue()] == ["uncategorized"]
 
 
 def test_an_option_acts_on_a_possible_transfer(oled, post, queue, answer):

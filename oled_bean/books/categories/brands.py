@@ -24,6 +24,8 @@ class Brand(NamedTuple):
 
 def leading(words: list[str], country: str | None) -> tuple[Brand, int] | None:
     """The brand with the longest name that these words begin with, and how many of them that name takes."""
+    if not words or ("".join(words[:2]).isascii() and not _may_begin(words[0] + "".join(words[1:2]), words[0])):
+        return None
     for key, size in _prefixes(words):
         if brand := named(key, country):
             return brand, size
@@ -53,6 +55,22 @@ def named(key: str, country: str | None) -> Brand | None:
     if len({brand.kind for brand in choices}) > 1:
         return choices[0]._replace(kind="")
     return choices[0] if choices else None
+
+
+@lru_cache(maxsize=65536)
+def _may_begin(two_words: str, first: str) -> bool:
+    """A quick no for most texts."""
+    for keys in (_service_keys(), _table()):
+        for start in (first + "\t", two_words):
+            at = bisect_left(keys, start)
+            if at < len(keys) and keys[at].startswith(start):
+                return True
+    return False
+
+
+@cache
+def _service_keys() -> list[str]:
+    return sorted(key + "\t" for key in _services())
 
 
 def _prefixes(words: list[str]) -> Iterator[tuple[str, int]]:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from oled_bean import money
 from oled_bean.books import names
 from oled_bean.books.categories import payees, text, trades
 from oled_bean.books.categories.chart import Categories
@@ -72,9 +73,8 @@ class History:
     def _past(self, payee: Payee, candidates: Iterable[_Texts]) -> Past:
         by_likeness: dict[int, list[int]] = {}
         for found in candidates:
-            keys = by_likeness.setdefault(likeness := self._likeness(payee, found), [])
-            keys.append(found.key)
-            if likeness == _SAME and len(keys) == _REMEMBERED:
+            by_likeness.setdefault(self._likeness(payee, found), []).append(found.key)
+            if len(by_likeness.get(_SAME, ())) == 2 * _REMEMBERED:
                 break
         keys = by_likeness.get(_SAME) or by_likeness.get(_ALIKE)
         if not keys:
@@ -156,9 +156,9 @@ class History:
         main = max(chosen, key=lambda posting: abs(posting.number))
         outward = main.number > 0
         side = [p for p in postings if (p.number > 0) == outward and p.currency == main.currency]
-        whole = abs(sum(posting.number for posting in side))
-        share = abs(sum(posting.number for posting in side if posting.account == main.account))
-        return Vote(main.account if 10 * share >= 9 * whole else None, outward, Decimal(whole), by, bool(own))
+        whole = abs(money.total(posting.number for posting in side))
+        share = abs(money.total(posting.number for posting in side if posting.account == main.account))
+        return Vote(main.account if 10 * share >= 9 * whole else None, outward, whole, by, bool(own))
 
 
 def _is_mentioned(payee: Payee, narration: str) -> bool:

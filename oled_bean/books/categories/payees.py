@@ -16,7 +16,8 @@ _ALIKE = ({"dining", "coffee"}, {"hotel", "travel", "flights"}, {"health", "phar
 _AFTER_A_BRAND = frozenset(
     ("store", "stores", "shop", "com", "online", "us", "usa", "uk", "the", "express", "station", "s")
 )
-_NUMBER = re.compile(r"\d{4,}")
+_NUMBER = re.compile(r"\d{4,}|(?<=#)\d+")
+_DAY = re.compile(r"\b\d\d/\d\d\b")
 _ABBREVIATIONS = {"Atm": "ATM", "Nsf": "NSF"}
 
 
@@ -34,8 +35,8 @@ def country_of(currency: str | None, configured: str | None) -> str | None:
 
 
 def identify(description: str, counterparty: str | None = None, country: str | None = None) -> Payee:
-    # Long numbers never decide anything, and without them most rows are repeats.
-    return _identify(_NUMBER.sub("0000", description[: cleaning.LONGEST]), counterparty, country)
+    # Dates and long numbers never decide anything, and without them most rows are repeats.
+    return _identify(_DAY.sub("00/00", _NUMBER.sub("0000", description[: cleaning.LONGEST])), counterparty, country)
 
 
 @lru_cache(maxsize=65536)

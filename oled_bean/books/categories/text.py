@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 _ASCII_WORD = re.compile(r"[a-z]+|\d+")
+# The other patterns are slow to compile, and are compiled only when text needs them.
 # Python's \w leaves out the vowel and tone marks of Indic scripts and Thai.
-_WORD = re.compile(r"[a-z]+|\d+|(?:[^\W\d_a-z]|[\u0900-\u0dff\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff])+")
-_UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
-_SILENT = re.compile("['`’´\u0300-\u036f\u200b-\u200f\ufeff]")
-_KANA_DASH = re.compile("(?<=[ァ-ヶ])[-‐−ー]|(?<=[ァ-ヶ]) (?=[\u3099\u309a])")
+_WORD = r"[a-z]+|\d+|(?:[^\W\d_a-z]|[\u0900-\u0dff\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff])+"
+_UNSPACED = r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
+_SILENT = "['`’´\u0300-\u036f\u200b-\u200f\ufeff]"
+_KANA_DASH = "(?<=[ァ-ヶ])[-‐−ー]|(?<=[ァ-ヶ]) (?=[\u3099\u309a])"
 _LETTERS = {"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ı": "i", "ð": "d", "þ": "th"}
 # Japanese banks print small kana full size.
 _PLAINER = str.maketrans(_LETTERS) | str.maketrans("ァィゥェォッャュョ", "アイウエオツヤユヨ")
@@ -20,14 +21,14 @@ def folded(text: str) -> str:
     """Without letter case, accents, apostrophes or differences of width."""
     if text.isascii():
         return text.lower().replace("'", "")
-    bare = _SILENT.sub("", unicodedata.normalize("NFKD", text.replace("´", "")).casefold())
-    return unicodedata.normalize("NFC", _KANA_DASH.sub("", bare.translate(_PLAINER)))
+    bare = re.sub(_SILENT, "", unicodedata.normalize("NFKD", text.replace("´", "")).casefold())
+    return unicodedata.normalize("NFC", re.sub(_KANA_DASH, "", bare.translate(_PLAINER)))
 
 
 def words(text: str) -> list[str]:
     """Runs of letters, and runs of digits."""
     plain = folded(text)
-    return (_ASCII_WORD if plain.isascii() else _WORD).findall(plain)
+    return _ASCII_WORD.findall(plain) if plain.isascii() else re.findall(_WORD, plain)
 
 
 def phrase(text: str) -> str:
@@ -46,7 +47,7 @@ def key(text: str) -> str:
 
 def is_unspaced(text: str) -> bool:
     """Whether it is in a script whose words run together."""
-    return not text.isascii() and bool(_UNSPACED.search(text))
+    return not text.isascii() and bool(re.search(_UNSPACED, text))
 
 
 def contains(whole: str, part: str) -> bool:

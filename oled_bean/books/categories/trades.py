@@ -23,7 +23,7 @@ class _Lists(NamedTuple):
 
 def found_in(words: list[str]) -> list[Word]:
     """In the order in which they stand. A longer phrase hides the words inside it."""
-    lists, found, at = _lists(), [], 0
+    lists, found, at = _lists("".join(words).isascii()), [], 0
     while at < len(words):
         word, size = words[at], 1
         if word in lists.firsts:
@@ -40,14 +40,14 @@ def found_in(words: list[str]) -> list[Word]:
 
 
 def is_word(word: str) -> bool:
-    return word in _lists().whole
+    return word in _lists(word.isascii()).whole
 
 
 @cache
-def _lists() -> _Lists:
+def _lists(latin_only: bool) -> _Lists:
     whole, endings = {}, []
     for kind, entries in text.sections("words.txt"):
-        for entry in entries:
+        for entry in filter(str.isascii, entries) if latin_only else entries:
             word = entry.strip("-?") if entry.isascii() else text.phrase(entry)
             whole[word] = Word(word, kind, not entry.endswith("?"))
             endings += [word] if entry.startswith("-") else []
