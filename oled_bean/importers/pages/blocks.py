@@ -35,7 +35,12 @@ def cut(lines: Sequence[PageLine]) -> list[Block]:
     for at, line in enumerate(lines):
         if header := found.get(at):
             same = [cell.text for cell in header.panes[0]] == [cell.text for cell in panes[0].headings]
-            section = _title_above(lines, at, resume) or (section if same else "")
+            title = _title_above(lines, at, resume)
+            # A page's own heading does not end the section that runs on to it.
+            runs_on = same and (
+                not title or (says_something(section) and not says_something(title) and _is_top(lines, at))
+            )
+            section = section if runs_on else title
             panes = [Block(cells, []) for cells in header.panes]
             blocks += panes
             resume, margin = header.last + 1, None
@@ -51,10 +56,10 @@ def cut(lines: Sequence[PageLine]) -> list[Block]:
     return [block for block in blocks if block.strips]
 
 
-def _says_something(text: str) -> bool:
+def says_something(text: str) -> bool:
     """Whether words could be the title of a section of rows."""
     flow, labels = FLOW.find(text), LABELS.find(text)
-    if labels.meanings & {"total", "aside"} or text.endswith(".") or text[0].islower():
+    if not text or labels.meanings & {"total", "aside"} or text.endswith(".") or text[0].islower():
         return False
     return (bool(flow.meanings & {"in", "out", "payments"}) and flow.unknown <= 4) or (
         bool(labels.meanings & {"daily", "pending", "cheques"}) and labels.unknown <= 4
@@ -68,14 +73,11 @@ def _is_title(line: PageLine, margin: float | None, cells: Sequence[Cell]) -> bo
     described = [cell for cell in cells if headings.role(cell.text) in ("description", "party")]
     outdented = first.cell.left < (margin or (described[0].left - 4 if described else first.cell.left + 1))
     if outdented and not line.having("money"):
-        return _says_something(first.cell.text) or (bool(cells) and _names_rows(first.cell.text))
+        return says_something(first.cell.text) or (bool(cells) and _names_rows(first.cell.text))
     # Among the descriptions, only what could not be one: capitals over nothing, or words that name no row.
     plural = first.cell.text.lower().rstrip(":").endswith(("s", "summary", "charged"))
     return (
-        len(line.pieces) == 1
-        and plural
-        and _says_something(first.cell.text)
-        and FLOW.find(first.cell.text).unknown <= 2
+        len(line.pieces) == 1 and plural and says_something(first.cell.text) and FLOW.find(first.cell.text).unknown <= 2
     )
 
 
@@ -83,12 +85,17 @@ def _names_rows(text: str) -> bool:
     return headings.role(text) == "description" and "transaction" in headings.meanings(text) and len(text) < 40
 
 
+def _is_top(lines: Sequence[PageLine], at: int) -> bool:
+    return at < 6 or lines[at - 6].page != lines[at].page
+
+
 def _is_page_furniture(lines: Sequence[PageLine], at: int) -> bool:
     """A page's own heading, such as "Debit Card Statement", is at the same height on the page before."""
     line = lines[at]
     earlier = (other for other in lines[max(at - 120, 0) : at] if other.page == line.page - 1)
-    top = at < 4 or lines[at - 4].page != line.page
-    return top and any(abs(other.middle - line.middle) < 1 and other.pieces == line.pieces for other in earlier)
+    return _is_top(lines, at) and any(
+        abs(other.middle - line.middle) < 1 and other.pieces == line.pieces for other in earlier
+    )
 
 
 def _title_above(lines: Sequence[PageLine], at: int, floor: int) -> str:
@@ -100,7 +107,7 @@ def _title_above(lines: Sequence[PageLine], at: int, floor: int) -> str:
         text = line.pieces[0].cell.text
         if line.having("money") and (line.having("date") or "total" in LABELS(text)):
             break
-        if _says_something(text) and len(text) < 70 and (up == at - 1 or not line.having("money")):
+        if says_something(text) and len(text) < 70 and (up == at - 1 or not line.having("money")):
             return _continued(text, "")
         close = up == at - 1 and lines[at].middle - line.middle < 3 * lines[at].height
         if close and len(line.pieces) == 1 and len(text) < 50 and "continued" not in LABELS(text):

@@ -9,6 +9,7 @@ from oled_bean.importers.pages.lines import PageLine, Word, cell_of
 from oled_bean.importers.tables import headings
 from oled_bean.importers.vocabulary import HEADINGS
 
+_LINKS = {"and", "or", "of", "in", "after", "und", "et", "de", "du", "y", "e", "en", "na", "nach", "po"}
 _COLUMNS = {"date", "amount", "debit", "credit", "balance", "description", "reference", "cheque"}
 
 
@@ -75,7 +76,7 @@ def _parted(words: Sequence[Word]) -> list[Cell]:
         one_thing = (after == {"amount"} and before & {"debit", "credit", "balance"}) or (
             before <= {"cheque", "reference"} and after <= {"cheque", "reference", "date"}
         )
-        joined = not left.text[-1].isalnum() and left.text[-1] not in ").#"
+        joined = left.text[-1] in "/&-," or words[cut - 1].text.lower() in _LINKS
         translated = before == after and len(languages) > 1
         if before and after and not (one_thing or joined or translated):
             return [left, *_parted(words[cut:])]
@@ -87,13 +88,15 @@ def _stacks(line: PageLine, neighbour: PageLine, cells: Sequence[Cell]) -> bool:
     if line.page != neighbour.page or not near or not _is_words(line) or line.having("number"):
         return False
     own = _cells(line)
+    if own == _cells(neighbour):
+        return False
     if any(sum(cell.overlap(other) > 2 for other in cells) > 2 or len(cell.text) > 40 for cell in own):
         return False
     known = sum(bool(HEADINGS(cell.text) or currencies.unit_in(cell.text)) for cell in own)
-    if len(own) == 1 and own[0].left < cells[min(1, len(cells) - 1)].right:  # else it is a section's title
+    if len(line.phrases) == 1 and own[0].left < cells[min(1, len(cells) - 1)].right:  # else it is a section's title
         return bool(
             HEADINGS.whole(own[0].text) & {"date", "transaction", "posted", "description", "type", "cheque"}
-        ) and (len(own[0].text.split()) == 1)
+        ) and (len(line.phrases[0]) == 1)
     return 2 * known >= len(own) or len(own) >= 3
 
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from oled_bean.importers import amounts
 from oled_bean.importers.document import Cell, Record, Table
-from oled_bean.importers.pages.blocks import Block, Strip
+from oled_bean.importers.pages.blocks import Block, Strip, says_something
 from oled_bean.importers.pages.lines import Piece
 from oled_bean.importers.tables import headings
+from oled_bean.importers.tables.entries import is_only_a_label
 from oled_bean.importers.vocabulary import LABELS
 
 _MONEY = (*headings.MONEY, "payment", "direction")
@@ -200,13 +201,14 @@ def _records(placed: Sequence[_Placed], layout: _Layout) -> list[Record]:
     """A record is a line with money, and the lines of words that belong to it."""
     money = {at for _, at in layout.money}
     # Where a date's own line has no amount, descriptions run down to their amounts; otherwise they hang below them.
-    leading = 4 * sum(line.dated and not line.paid for line in placed) > sum(line.dated for line in placed)
+    leading = 12 * sum(line.dated and not line.paid for line in placed) > sum(line.dated for line in placed)
     records: list[Record] = []
     waiting: list[_Placed] = []  # lines that belong to the next amount
     last: _Placed | None = None  # the latest line of the latest record
     adrift = True
     for position, line in enumerate(placed):
-        says = LABELS(" ".join(piece.cell.text for piece in line.strip.pieces[:2] if piece.kind == "text"))
+        words = " ".join(piece.cell.text for piece in line.strip.pieces[:2] if piece.kind == "text")
+        says = LABELS(words)
         if line.paid:
             if line.dated and any(other.dated for other in waiting):
                 records += [
@@ -215,9 +217,12 @@ def _records(placed: Sequence[_Placed], layout: _Layout) -> list[Record]:
                 waiting = []
             cells = _merged([*(other.cells for other in waiting), line.cells], layout.dates | money)
             dated = line.dated or any(other.dated for other in waiting)
-            adrift = not dated and (adrift or bool(last and last.strip.section != line.strip.section))
+            adrift = not dated and (
+                adrift
+                or (says_something(line.strip.section) and not (last and last.strip.section == line.strip.section))
+            )
             records.append(Record(cells, line.strip.at, line.strip.section, adrift or not (dated or line.inside)))
-            adrift |= not dated and bool(says & _ENDS)
+            adrift |= not dated and bool(says & _ENDS) and is_only_a_label(words)
             waiting, last = [], line
         elif line.dated:
             waiting = [line, *(other for other in waiting if not other.dated and _gap(other, line) < 1)]
@@ -229,17 +234,13 @@ def _records(placed: Sequence[_Placed], layout: _Layout) -> list[Record]:
             following = placed[position + 1] if position + 1 < len(placed) else None
             above = _gap(last, line) if last and not waiting else 99
             below = _gap(line, following) if following else 99
-            ahead = bool(following) and (below < 0.75 * above or (leading and not _ends_a_day(following)))
+            ahead = following and (below < 0.75 * above or (leading and not following.dated))
             if (waiting and _gap(waiting[-1], line) < 2.2) or (ahead and below < 2.2):
                 waiting.append(line)
             elif above < 2.2 and records:
                 records[-1] = records[-1]._replace(cells=_merged([records[-1].cells, line.cells], layout.dates | money))
                 last = line
     return records
-
-
-def _ends_a_day(line: _Placed | None) -> bool:
-    return bool(line and line.dated)
 
 
 def _gap(upper: _Placed, lower: _Placed) -> float:

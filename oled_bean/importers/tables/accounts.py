@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from oled_bean.importers import currencies
-from oled_bean.importers.tables.entries import Entry
+from oled_bean.importers.tables.entries import SAME_DAY, Entry
 from oled_bean.importers.tables.figures import Figure
 from oled_bean.importers.tables.identity import Mention
 from oled_bean.importers.tables.period import Period
@@ -27,7 +27,7 @@ def by_position(
     length: int,
 ) -> list[Part]:
     """A statement begins where, between two rows, a new opening balance, account number or period is printed."""
-    rows = sorted({entry.line for entry in entries if entry.stamp})
+    rows = sorted({entry.line for entry in entries if entry.standing <= SAME_DAY})
     marks = [(figure.line, "opening", abs(figure.amount.number)) for figure in figures if figure.role == "opening"]
     news: list[tuple[int, str, object]] = [*marks, *((at, "period", period) for at, period in periods)]
     news += [(mention.line, "number", re.sub(r"\D", "", mention.value)[-4:]) for mention in numbers]

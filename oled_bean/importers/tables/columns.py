@@ -34,6 +34,7 @@ class Columns(NamedTuple):
     account: int | None = None
     description: tuple[int, ...] = ()
     kinds: tuple[int, ...] = ()  # "Sale", "Refund": words that hint at the sign
+    balance_side: int | None = None  # CR or DR, beside the balance
     guessed: bool = False  # no heading says which of `debit` and `credit` is which
     rival: int | None = None  # another column that could be, or add to, the amount
 
@@ -128,11 +129,13 @@ def _words(columns: Sequence[_Column]) -> Columns:
     def having(*roles: str) -> list[int]:
         return [column.at for column in columns if column.role in roles and column.filled and not column.is_date]
 
-    direction = next((column.at for column in columns if column.is_direction), None)
+    sides = [column.at for column in columns if column.is_direction]
+    balance_side = next((at for at in sides[1:] if columns[at - 1].role == "balance"), None)
+    direction = next(iter(sides), None)
     prose = [
         column.at
         for column in columns
-        if column.filled and not (column.is_date or column.is_number or column.is_currency or column.at == direction)
+        if column.filled and not (column.is_date or column.is_number or column.is_currency or column.at in sides)
     ]
     parties = [at for at in having("party") if at in prose]
     described = [at for at in having("description", "party") if at != direction and (at in prose or not prose)]
@@ -146,6 +149,7 @@ def _words(columns: Sequence[_Column]) -> Columns:
     described = [at for at in described if at not in statuses[:1]]
     return Columns(
         direction=direction,
+        balance_side=balance_side,
         counterparty=parties[0] if len(parties) == 1 else None,
         reference=next((at for at in references + having("cheque") if at not in described), None),
         status=next(iter(statuses), None),

@@ -11,12 +11,12 @@ from oled_bean.importers.dates import Stamp
 from oled_bean.importers.document import Record, Table
 from oled_bean.importers.tables import headings
 from oled_bean.importers.tables.columns import Columns, side
-from oled_bean.importers.vocabulary import FLOW, LABELS
+from oled_bean.importers.vocabulary import FLOW, HEADINGS, LABELS
 
 BALANCES = frozenset({"opening", "closing", "carried", "balance"})
 _FOREIGN = re.compile(r"\b([A-Z]{3}) ?(\d[\d.,]*\d)(?![\d/:-])|(?<![\d/:*#-])(\d[\d.,]*[.,]\d+) ?([A-Z]{3})\b")
-# How sure it is that a record with no date of its own is a transaction.
-DATED, SAME_DAY, CHARGE, STRAY = range(4)
+# How sure it is that a record with no date of its own is a transaction. A lookalike begins as a total or a balance does.
+DATED, SAME_DAY, LOOKALIKE, CHARGE, STRAY = range(5)
 
 
 class Entry(NamedTuple):
@@ -52,13 +52,24 @@ def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) ->
     for position, record in enumerate(table.records):
         printed = _cell(record, columns.date)
         stamp, posted = dates.parse(printed, True), dates.parse(_cell(record, columns.posted), True)
-        amount, balance = reader.amount(record), reader.parse(record, columns.balance)
+        amount, balance = reader.amount(record), reader.balance(record)
         pending = _is_pending(record, columns)
         description = " ".join(dict.fromkeys(filter(None, (record.cells[at] for at in columns.description))))
         dated = bool(stamp or posted)
         last = stamp or posted or last
         at_edge = paged or position < 2 or position >= len(table.records) - 2
-        if _is_summary(record, description, dated, at_edge, bool(amount)):
+        labelled = not dated and _is_labelled(record)
+        if labelled and (
+            not amount
+            or columns.balance is None
+            or record.adrift
+            or not last
+            or is_only_a_label(" ".join(record.cells))
+        ):
+            continue
+        if dated and (
+            _is_dated_balance(record, description, at_edge) if amount else LABELS(" ".join(record.cells)) & BALANCES
+        ):
             continue
         if record.slipped:
             unread.append(record.line)
@@ -79,7 +90,7 @@ def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) ->
             if amount.number and not LABELS(" ".join(record.cells)):
                 unread.append(record.line)
             continue
-        standing = DATED if dated or pending else SAME_DAY
+        standing = DATED if dated or pending else LOOKALIKE if labelled else SAME_DAY
         if standing and (record.adrift or not last):
             standing = CHARGE if "charge" in LABELS(description) else STRAY
         reach = record.line
@@ -87,7 +98,7 @@ def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) ->
             Entry(
                 record.line,
                 (number, record.section),
-                last if standing <= SAME_DAY else None,
+                last if standing <= LOOKALIKE else None,
                 posted if stamp else None,
                 amount,
                 balance,
@@ -120,23 +131,30 @@ def _is_pending(record: Record, columns: Columns) -> bool:
     )
 
 
-def _is_summary(record: Record, description: str, dated: bool, at_edge: bool, has_amount: bool) -> bool:
-    """A balance or a total. With a date and an amount it must say nothing else, for there are shops called Total."""
-    if not dated:
-        found = LABELS.find(" ".join(record.cells))
-        leads = bool(found.phrases) and "total" in found.phrases[0][1] and found.unknown <= 6
-        return leads or bool(found.meanings & (BALANCES - {"balance"})) or (
-            bool(found.meanings & {"balance", "total"}) and found.unknown <= 3 and "aside" not in found.meanings
-        )  # fmt: skip
-    if not has_amount:
-        return bool(LABELS(" ".join(record.cells)) & BALANCES)
-    texts = [description] if description and not at_edge else [description, *record.cells]
-    for text in texts:
-        says = LABELS.find(text)
-        if says.meanings & BALANCES and "aside" not in says.meanings and headings.role(text) == "balance":
-            spare = says.unknown - len(list(dates.find(text))) * any(map(str.isalpha, text[-12:]))
-            if spare <= 0 and (at_edge or not says.meanings & {"opening", "closing"} or "saldo" in text.lower()):
-                return True
+def is_only_a_label(text: str) -> bool:
+    """True of "Total withdrawals" and "New balance", and not of the shops Total Energies and New Balance Boston."""
+    known = sum(len(phrase.split()) for phrase, _ in HEADINGS.find(text).phrases if not LABELS(phrase))
+    months = sum(any(map(str.isalpha, text[start:end])) for _, start, end in dates.find(text))
+    return LABELS.find(text).unknown <= known + months
+
+
+def _is_labelled(record: Record) -> bool:
+    """Whether a record with no date reads as a balance or a total."""
+    found = LABELS.find(" ".join(record.cells))
+    if found.meanings & (BALANCES - {"balance"}) or (found.phrases and "total" in found.phrases[0][1]):
+        return True
+    return bool(found.meanings & {"balance", "total"}) and found.unknown <= 3 and "aside" not in found.meanings
+
+
+def _is_dated_balance(record: Record, description: str, at_edge: bool) -> bool:
+    """With a date and an amount, it must say nothing else; and "New balance" in mid-table is the shop."""
+    for text in [description, *record.cells] if at_edge or not description else [description]:
+        says = LABELS(text)
+        named = says & {"opening", "closing", "balance", "turnover"} or (
+            "carried" in says and "balance" in HEADINGS(text)
+        )
+        if named and "aside" not in says and is_only_a_label(text):
+            return at_edge or "new balance" not in text.lower()
     return False
 
 
@@ -152,6 +170,11 @@ class _Reader:
 
     def parse(self, record: Record, at: int | None) -> Amount | None:
         return None if at is None else amounts.parse(record.cells[at], self.mark)
+
+    def balance(self, record: Record) -> Amount | None:
+        balance = self.parse(record, self.columns.balance)
+        way = side(_cell(record, self.columns.balance_side))
+        return balance._replace(side=way) if balance and way else balance
 
     def amount(self, record: Record) -> Amount | None:
         columns = self.columns

@@ -9,7 +9,7 @@ from oled_bean.importers import currencies, dates
 from oled_bean.importers.document import Line
 from oled_bean.importers.statement import Kind
 from oled_bean.importers.tables.figures import above
-from oled_bean.importers.vocabulary import ACCOUNTS, HEADINGS, LABELS
+from oled_bean.importers.vocabulary import ACCOUNTS, HEADINGS, LABELS, fold
 
 _IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b")
 _NUMBER = re.compile(r"(?<![\w*•])(?:[\dXx*•]+(?:[-. /]|\.\.\.)?)*\d[\dXx*•]*(?![\w/]|[.,]\d)")
@@ -56,12 +56,9 @@ def _numbers_on(lines: Sequence[Line], at: int) -> Iterator[str]:
             labels += list(above(lines, at, cell))[:1]
         for label in labels:
             says = LABELS.find(label)
-            if (
-                says.phrases
-                and "number" in says.phrases[-1][1]
-                and says.unknown <= 2
-                and not re.search(r"\d{4}", label)
-            ):
+            numbered = bool(says.phrases) and "number" in says.phrases[-1][1]
+            named = fold(label).strip(" :#-–—").endswith("account") and len(found[0]) > 5
+            if (numbered or named) and says.unknown <= 2 + named and not re.search(r"\d{4}", label):
                 yield found[0]
                 break
 

@@ -11,12 +11,13 @@ from oled_bean.importers.document import Line
 from oled_bean.importers.proof import Printed, Verdict
 from oled_bean.importers.statement import Kind, Sign
 from oled_bean.importers.tables import order, signs, totals
-from oled_bean.importers.tables.entries import CHARGE, DATED, SAME_DAY, Entry
+from oled_bean.importers.tables.entries import CHARGE, DATED, LOOKALIKE, SAME_DAY, Entry
 from oled_bean.importers.tables.figures import Figure
 from oled_bean.importers.tables.signs import Scheme
 from oled_bean.importers.vocabulary import LABELS
 
 _MOST_GROUPS = 12
+_STANDINGS = ((DATED, SAME_DAY), (DATED,), (DATED, SAME_DAY, LOOKALIKE), (DATED, SAME_DAY, CHARGE), (DATED, CHARGE))
 
 
 class Problem(NamedTuple):
@@ -80,7 +81,7 @@ def _selections(problem: Problem) -> Iterator[list[Entry]]:
             omissions += [{group} for group in list(groups)[:_MOST_GROUPS]]
     seen = set()
     for omitted in omissions:
-        for standings in ((DATED, SAME_DAY), (DATED,), (DATED, SAME_DAY, CHARGE), (DATED, CHARGE)):
+        for standings in _STANDINGS:
             entries = [e for e in problem.entries if e.standing in standings and e.group not in omitted]
             key = tuple(map(id, entries))
             if entries and key not in seen:
@@ -166,9 +167,10 @@ def _facing(problem: Problem, tied: Sequence[Solution], likely: int) -> Solution
     owed = (upright.verdict.opening or 0) + (upright.verdict.closing or 0)
     if problem.kind == "card":
         return upright if owed < 0 else opposite
+    mostly_in = 2 * sum(move > 0 for move in upright.moves) > len(upright.moves)
     running = any(entry.balance for entry in first.entries)
     fits = likely == (-1 if upright.reversed else 1)
-    return upright._replace(sign_unsure=disagree > 2 * agree + 1 or not (fits or running))
+    return upright._replace(sign_unsure=(disagree > 2 * agree and mostly_in) or not (fits or running or not mostly_in))
 
 
 def _check(problem: Problem, entries: Sequence[Entry], moves: Sequence[Decimal], polarity: int) -> Verdict:
@@ -191,5 +193,10 @@ def _printed(problem: Problem, role: str, polarity: int) -> Printed:
         return [figure.amount.held(polarity) for figure in figures if figure.role in roles]
 
     own, other = having(problem.figures, role), having(problem.elsewhere, role)
+    rows = range(problem.entries[0].line, problem.entries[-1].line)
+    carried = [figure for figure in problem.figures if figure.role == "carried" and figure.line not in rows]
+    if not own and any((figure.line < rows.start) == (role == "opening") for figure in carried):
+        # Above the first row it is the opening, unless the rows run newest first and it is the closing.
+        own = having(carried, "carried") if len(carried) > 1 or having(problem.figures, "opening", "closing") else []
     loose = ("carried", "balance", "total") if role == "closing" and problem.paged else ("carried", "balance")
     return Printed(own + other if own else [], having(problem.figures, *loose) + other)

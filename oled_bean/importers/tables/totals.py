@@ -39,7 +39,7 @@ def check(
     for figure in odd:
         size = abs(figure.amount.number)
         if figure.under_amounts and not {size - pending, size + pending} & explained and explained:
-            nearest = min(explained, key=lambda found: abs(found - size))
+            nearest = min((sums[0] if len(totals) > 1 else explained) or explained, key=lambda found: abs(found - size))
             failure = f"a total is printed as {size:,f}, but the rows give {nearest:,f}: a difference of {abs(size - nearest):,f}"
             return Verdict("failed", failure=failure)
     return None
