@@ -22,6 +22,7 @@ lint: .venv/installed
 
 benchmark: .venv/installed
 	$(BIN)/python -m benchmarks.commands
+	$(BIN)/python -m benchmarks.servers
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

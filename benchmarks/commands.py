@@ -51,6 +51,21 @@ READS = [
         )
     ),
 ]
+WRITES = [
+    "transactions update OLD --description Reworded{unique}",
+    "transactions recategorize --transaction NEW --set-account Expenses:Fees",
+    "transactions delete NEW --yes",
+    "transactions merge --from NEW --to NEW --yes",
+    "accounts create --id Expenses:New{unique}",
+    "accounts update Assets:Cash --name Cash{unique}",
+    "accounts adjust Assets:Cash --to {unique} --reason Counted",
+    "merchants upsert --name Shop{unique}",
+    "merchants set-default --merchant PAYEE --account Expenses:Fees",
+    "questions answer QUESTION --answer Expenses:Shopping",
+    "questions defer QUESTION",
+    "notes add --content Note{unique}",
+    "budget cost 1 Tea",
+]
 BY_ACCOUNT = "SELECT account, sum(position) GROUP BY account"
 
 
@@ -124,13 +139,24 @@ class Bench:
             file.write(f'\n2020-06-30 * "By hand {turn}"\n  Assets:Cash  -1.00 USD\n  Expenses:Fees\n')
         return self.oled("status")
 
-    def answer(self, _):
-        question = self.lines("questions", "list", "--limit", "1")[0]
-        return self.oled("questions", "answer", question["id"], "--answer", "Expenses:Shopping")
+    def old_entry(self):
+        return self.lines("transactions", "list", "--to", "2020-06-15", "--limit", "1")[0]
 
-    def update(self, turn):
-        entry = self.lines("transactions", "list", "--to", "2020-06-15", "--limit", "1")[0]
-        return self.oled("transactions", "update", entry["id"], "--description", f"Reworded {turn}")
+    def new_entry(self):
+        return json.loads(subprocess.check_output(self.add(0)))["transaction_id"]
+
+    def filled(self, line):
+        """The placeholders in a command become something that is there, or that is new."""
+        makers = {
+            "OLD": lambda: self.old_entry()["id"],
+            "NEW": self.new_entry,
+            "PAYEE": lambda: self.old_entry()["merchant_name"],
+            "QUESTION": lambda: self.lines("questions", "list", "--limit", "1")[0]["id"],
+            "PDF": lambda: self.statement(0)[3],
+            "FILE": lambda: json.loads(subprocess.check_output(self.statement(0)).splitlines()[0])["file_id"],
+        }
+        words = line.format(unique=self.rng.getrandbits(32)).split()
+        return self.oled(*(makers[word]() if word in makers else word for word in words))
 
     def undo(self, turn):
         subprocess.check_output(self.add(turn))
@@ -150,13 +176,14 @@ class Bench:
         yield "bean-check --no-cache", "", lambda _: [timing.BIN / "bean-check", "--no-cache", self.main], True
         yield "check", "", lambda _: self.oled("check"), True
         yield "transactions add", "1.9", self.add, False
-        yield "transactions update", "", self.update, False
-        yield "questions answer", "", self.answer, False
-        yield "notes add", "", lambda turn: self.oled("notes", "add", "--content", f"Note {turn}"), False
+        for line in WRITES:
+            yield " ".join(line.split()[:2]), "", lambda _, line=line: self.filled(line), False
         yield "undo", "", self.undo, False
         yield "a read just after a hand edit", "3", self.hand_edit, False
         yield "ingest commit, 100 rows", "2.7", self.commit_hundred, False
         yield "ingest run, a 100-row PDF", "6", self.statement, False
+        for line in ("ingest read PDF", "ingest prepare PDF", "files drop FILE --yes"):
+            yield " ".join(line.split()[:2]), "", lambda _, line=line: self.filled(line), False
         yield "ingest run, 6,500 rows in 85 files", "150", self.seven_years, True
         yield "ingest commit, every row, into an empty ledger", "300", self.commit_all, True
 

@@ -57,4 +57,6 @@ def _parts(content: bytes) -> list[tuple[str, str]]:
 
 
 def _matcher(one: list[tuple[str, str]], other: list[tuple[str, str]]) -> difflib.SequenceMatcher[str]:
-    return difflib.SequenceMatcher(None, [text for text, _ in one], [text for text, _ in other], autojunk=False)
+    """Spacing does not count, since editors re-align whole files."""
+    texts = ([" ".join(text.split()) for text, _ in parts] for parts in (one, other))
+    return difflib.SequenceMatcher(None, next(texts), next(texts), autojunk=False)

@@ -1,11 +1,12 @@
 """Writing: what reaches the files, and what is refused."""
 
 from decimal import Decimal
+from unittest import mock
 
 import pytest
 
 from oled_bean.errors import Busy, Invalid
-from oled_bean.store import model
+from oled_bean.store import model, sync
 from oled_bean.store.model import Amount, Directive
 from tests.support import day, spend
 
@@ -190,3 +191,27 @@ def test_undo_refuses_to_eat_an_edit_of_its_own_entry(oled, store):
     path.write_text(path.read_text().replace("Coffee", "Tea"))
     assert "edited by hand" in oled("undo", code=6).error["message"]
     assert "Tea" in path.read_text()
+
+
+def test_undo_survives_an_editor_that_realigns_the_file(oled, store):
+    add(store, spend("2026-01-05", "5"))
+    add(store, spend("2026-01-06", "6"))
+    path = oled.folder / "2026/2026-01.beancount"
+    path.write_text(path.read_text().replace("      ", " "))
+    oled("undo")
+    assert oled.balances()["Expenses:Food", "USD"] == 5
+
+
+def test_only_what_feeds_a_lot_or_a_pad_takes_a_full_load(oled, store):
+    oled.append('2026-01-01 * "buy"\n  Assets:Broker 2 ACME {3 USD}\n  Assets:Cash\n')
+    oled.append("2026-01-01 pad Assets:Bank Equity:Start\n2026-02-01 balance Assets:Bank 100 USD\n")
+    add(store, spend("2026-03-01", "1"))
+    with mock.patch.object(sync, "load", wraps=sync.load) as load:
+        add(store, spend("2026-01-15", "1"), spend("2026-02-15", "1", credit="Assets:Bank"))
+        oled.append('2026-01-20 * "by hand"\n  Assets:Cash -1 USD\n  Expenses:Food\n')
+        oled("status")
+        assert load.call_count == 0
+        add(store, spend("2026-01-15", "7", credit="Assets:Bank"))
+        assert load.call_count == 1
+    with store.read() as index:
+        assert index.balance("Equity:Start", "USD") == -107
