@@ -57,7 +57,7 @@ class Handler(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def server(monkeypatch):
-    monkeypatch.setattr(endpoint, "PAUSES", (0, 0))
+    monkeypatch.setattr("oled_bean.endpoint.PAUSES", (0, 0))
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as served:
         served.models, served.requests, served.finished = ["other", "scb/Typhoon-OCR1.5-2b"], [], threading.Event()
         served.settings = OcrSettings(f"http://127.0.0.1:{served.server_port}/v1/", "typhoon-ocr1.5", "")

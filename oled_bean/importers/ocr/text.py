@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from oled_bean.endpoint import Failed
 from oled_bean.errors import NotReady
 from oled_bean.importers.ocr import endpoint, pictures
 from oled_bean.importers.ocr.pictures import Page
@@ -41,7 +42,7 @@ def page_texts(content: bytes, password: str | None, settings: OcrSettings | Non
 
 def transcribe(pages: Sequence[Page], settings: OcrSettings) -> Transcript:
     texts: list[PageText] = []
-    running: list[endpoint.PageFailed] = []
+    running: list[Failed] = []
     with endpoint.connected(settings) as server:
         model = server.model()
         for page in pages:
@@ -50,7 +51,7 @@ def transcribe(pages: Sequence[Page], settings: OcrSettings) -> Transcript:
                     texts.append(PageText(page.number, server.transcribe(model, *page.encoded())))
                     running = []
                     continue
-                except endpoint.PageFailed as failure:
+                except Failed as failure:
                     if not failure.is_outage and _is_blank(page):  # the back of a sheet
                         texts.append(PageText(page.number, ""))
                         continue
