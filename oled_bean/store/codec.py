@@ -4,6 +4,7 @@ import datetime
 import json
 from collections.abc import Callable
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from oled_bean.store.model import AccountValue, Amount, Cost, Directive, Entry, Meta, Posting, Transaction, Value
@@ -25,6 +26,7 @@ def dump(entry: Entry) -> str:
     return _dumps([entry.narration, postings, entry.payee, entry.flag, _dump_meta(entry.meta), *labels])
 
 
+@lru_cache(maxsize=4096)  # a batch reads the same recent entries for each of its files
 def load(key: int, kind: str, date: str, id: str, body: str) -> Entry:
     day = datetime.date.fromisoformat(date)
     if kind != "transaction":
