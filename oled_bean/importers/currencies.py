@@ -14,17 +14,11 @@ CODES = frozenset(
     )
 )
 # Signs and names that mean one currency only, in lower case.
-_NAMED = {
-    name: code
-    for code, *names in map(
-        str.split,
-        """EUR € euro euros;GBP £;THB ฿ บาท baht;INR ₹;KRW ₩ 원;NGN ₦;RUB ₽ руб р rur;UAH ₴ грн;TRY ₺ tl;ILS ₪;VND ₫ đ vnđ
-        ;PHP ₱;PLN zł;CZK kč;HUF ft;RON lei;BGN лв;BRL r$;SGD s$ sg$;HKD hk$ 港币 港幣 港元;USD us$ u$s 美元 米ドル
-        ;AUD a$ au$;NZD nz$;CAD c$ ca$;TWD nt$ ntd 新台幣 新臺幣 台幣 臺幣;MXN mx$;MYR rm;IDR rp;JPY 円 日元 日本円
-        ;CNY rmb cnh 人民币 人民幣 人民币元;KES ksh kshs;GHS ₵ gh₵;KZT ₸;GEL ₾;PEN s/;CHF sfr;EUR 欧元""".split(";"),
-    )
-    for name in names
-}
+_NAMES = """EUR € euro euros 欧元; GBP £; THB ฿ บาท baht; INR ₹; KRW ₩ 원; NGN ₦; RUB ₽ руб р rur; UAH ₴ грн; TRY ₺ tl;
+ILS ₪; VND ₫ đ vnđ; PHP ₱; PLN zł; CZK kč; HUF ft; RON lei; BGN лв; BRL r$; SGD s$ sg$; HKD hk$ 港币 港幣 港元;
+USD us$ u$s 美元 米ドル; AUD a$ au$; NZD nz$; CAD c$ ca$; TWD nt$ ntd 新台幣 新臺幣 台幣 臺幣; MXN mx$; MYR rm; IDR rp;
+JPY 円 日元 日本円; CNY rmb cnh 人民币 人民幣 人民币元; KES ksh kshs; GHS ₵ gh₵; KZT ₸; GEL ₾; PEN s/; CHF sfr"""
+_NAMED = {name: code for code, *names in map(str.split, _NAMES.split(";")) for name in names}
 # Signs that several currencies share, and what each means in a country.
 _SHARED = {
     "$": "US:USD CA:CAD AU:AUD NZ:NZD SG:SGD HK:HKD TW:TWD MX:MXN AR:ARS CL:CLP CO:COP",

@@ -28,6 +28,9 @@ class Clues(NamedTuple):
     one_period: bool = False  # a printed statement, whose rows lie close together
 
 
+_NO_CLUES = Clues()
+
+
 class Calendar(NamedTuple):
     order: DateOrder
     language: str = ""
@@ -63,7 +66,7 @@ class Calendar(NamedTuple):
 
 
 def choose(
-    stamps: Sequence[Stamp], clues: Clues = Clues(), given: DateOrder | None = None
+    stamps: Sequence[Stamp], clues: Clues = _NO_CLUES, given: DateOrder | None = None
 ) -> tuple[Calendar, InputRequired | None]:
     """The order that the evidence leaves standing; where it leaves two, the first of them and the question."""
     stamps = [stamp for stamp, previous in zip(stamps, [None, *stamps], strict=False) if stamp != previous]

@@ -51,14 +51,14 @@ def check(
         running += move
         if balance is not None:
             if balance != running and not (pinned and _is_clipped(balance, running)):
-                failure = f"after {name_row(at)} the balance is printed as {_against(balance, running)}"
+                failure = f"after {name_row(at)} the balance is printed as {against(balance, running)}"
                 return Verdict("failed", _first(openings), _first(closings), failure, reached)
             reached += 1
     confirmed = []
     for what, figure, printed in (("opening", opening, openings), ("closing", running, closings)):
         if printed.certain and figure not in printed.certain:
             nearest = min(printed.certain, key=lambda other: abs(other - figure))
-            failure = f"the {what} balance is printed as {_against(nearest, figure)}"
+            failure = f"the {what} balance is printed as {against(nearest, figure)}"
             return Verdict("failed", _first(openings), _first(closings), failure, reached)
         confirmed.append(figure in printed.certain or figure in printed.possible)
     # A closing balance that repeats the last running one says nothing of the amounts.
@@ -82,7 +82,7 @@ def _by_ends(change: Decimal, openings: Printed, closings: Printed) -> Verdict:
     if openings.certain and ends:
         opening, closing = openings.certain[0], min(ends, key=lambda end: abs(end - openings.certain[0] - change))
         return Verdict(
-            "failed", opening, closing, f"the closing balance is printed as {_against(closing, opening + change)}"
+            "failed", opening, closing, f"the closing balance is printed as {against(closing, opening + change)}"
         )
     return Verdict("none", _first(openings), _first(closings))
 
@@ -91,5 +91,5 @@ def _first(printed: Printed) -> Decimal | None:
     return printed.certain[0] if printed.certain else None
 
 
-def _against(printed: Decimal, computed: Decimal) -> str:
+def against(printed: Decimal, computed: Decimal) -> str:
     return f"{printed + 0:,f}, but the rows give {computed + 0:,f}: a difference of {abs(printed - computed):,f}"

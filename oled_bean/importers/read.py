@@ -5,7 +5,7 @@ from oled_bean.importers import formats, limits
 from oled_bean.importers.statement import Hints, Reading
 
 
-def read(content: bytes, name: str, hints: Hints = Hints()) -> Reading:
+def read(content: bytes, name: str, hints: Hints = Hints()) -> Reading:  # noqa: B008
     """`name` is only for messages.
 
     Raises Usage if it is no statement, InputRequired if it needs a password, and Invalid if it is corrupt or too big.

@@ -33,6 +33,13 @@ def read(content: bytes, hints: Hints) -> Reading:
     return reading
 
 
+def grids(content: bytes) -> list[Grid]:
+    """Each sheet's cells as text."""
+    if content.startswith(b"PK"):
+        _inspect(content)
+    return list(_sheets(content))
+
+
 def _inspect(content: bytes) -> bool:
     """Refuses what would not fit in memory, and says whether any row is hidden."""
     try:

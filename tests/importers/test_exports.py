@@ -1,4 +1,5 @@
 """Exports in the shapes that banks around the world use. Every name and figure is invented."""
+# ruff: noqa: E501
 
 import datetime
 import io
@@ -71,6 +72,7 @@ SHAPES = {
     "Taiwanese year": "交易日期,摘要,支出,存入\n114/03/13,咖啡,4.50,\n114/03/14,薪資,,1200.00",
     "Chinese wallet": "交易时间,交易类型,交易对方,商品,收/支,金额(元),当前状态\n2025-03-13 08:00:00,商户消费,蛾,/,支出,¥4.50,支付成功\n"
     "2025-03-14 08:00:00,转账,獾,/,收入,¥1200.00,已收钱",
+    "paid from a balance": "Date,Note,Paid from,Amount\n2025-03-13,Moth,Balance,-4.50\n2025-03-14,Badger,Balance,1200.00",
     "unknown language": "Tarehe;Maelezo;Kiasi;Salio\n13/03/2025;Nondo;-4.50;95.50\n14/03/2025;Nyegere;1200.00;1295.50",
     "two header lines": "Transaction,,Amount,Amount\nDate,Details,Debit,Credit\n13 Mar 2025,MOTH,4.50,\n14 Mar 2025,BADGER,,1200.00",
     "time zones": "Date,Description,Amount\n2025-03-13T23:30:00-08:00,Moth,-4.50\n2025-03-14T00:10:00+09:00,Badger,1200",

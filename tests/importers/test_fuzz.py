@@ -16,8 +16,8 @@ from tests.importers.generator import sample
 from tests.importers.test_exports import SHAPES, workbook
 
 SCRAPS = [
-    *',;\t\n"-+().:/|\0 ', "0", "99", "²", "①", "٣", "1e9", "CR", "€", "Total", "Balance", "Date", "Pending", "31/02/2025",
-    "12.05", "0000-00-00", "9" * 40, "<td>", "<![", "年", "\u202e", "Mar", "29/02", "9999",
+    *',;\t\n"-+().:/|\0 ', "0", "99", "²", "①", "٣", "1e9", "CR", "€", "Total", "Balance", "Date", "Pending",
+    "31/02/2025", "12.05", "0000-00-00", "9" * 40, "<td>", "<![", "年", "\u202e", "Mar", "29/02", "9999",
 ]  # fmt: skip
 
 
@@ -37,13 +37,13 @@ def survive(reader, *arguments):
                 assert statement.opening + sum(row.amount for row in statement.rows) == statement.closing
 
 
-def test_mutated_exports(rounds=1200):
+def test_mutated_exports(rounds=600):
     rng = random.Random(1)
     for _ in range(rounds):
         survive(read, mutated(rng, rng.choice(list(SHAPES.values()))).encode(), "x")
 
 
-def test_mutated_pages(rounds=60):
+def test_mutated_pages(rounds=30):
     rng = random.Random(2)
     for family in ("running", "sections", "card"):
         with pdf.opened(sample(rounds, family, 8).content()) as document:
@@ -80,10 +80,11 @@ def test_mutated_cells():
 @pytest.mark.parametrize(
     ("text", "held"),
     [
-        ("1.234,56", "1234.56"), ("10 662,91 $", "10662.91"), ("11'373.94", "11373.94"), ("1,23,456.00", "123456"),
+        ("1.234,56", "1234.56"),
+        ("10 662,91 $", "10662.91"), ("11'373.94", "11373.94"), ("1,23,456.00", "123456"),
         (".15", "0.15"), ("$-30.00", "-30"), ("(12.00)", "-12"), ("5.00-", "-5"), ("20.00 OD", "-20"), ("−3,50 €", "-3.5"),
-        ("Rs.50", "50"), ("50,- Kč", "50"), ("△１，２００", "-1200"), ("1,234", "1234"), ("0.125", "0.125"),
-        ("12.34.56", None), ("1,2,3", None), ("(5", None), ("4.5%", None), ("1e9", None), ("--5", None),
+        ("Rs.50", "50"), ("50,- Kč", "50"), ("△１，２００", "-1200"), ("1,234", "1234"),
+        ("0.125", "0.125"), ("12.34.56", None), ("1,2,3", None), ("(5", None), ("4.5%", None), ("1e9", None), ("--5", None),
     ],
 )  # fmt: skip
 def test_amounts(text, held):

@@ -192,3 +192,11 @@ def test_pages_as_text_and_as_pictures():
         assert pdf.render(document, 0, 30).startswith(b"\x89PNG")
     header, first, second = text.split("\n")[-3:]
     assert header.index("Description") == first.index("MOTH") == second.index("BADGER")
+
+
+def test_a_month_with_no_rows_ties():
+    text = SIMPLE.split("30 DEC")[0]
+    (found,) = posted(text.replace("1,295.50", "100.00")).statements
+    assert (found.rows, found.opening, found.closing, found.end) == ([], 100, 100, datetime.date(2025, 2, 2))
+    with pytest.raises(Usage, match="no transactions"):
+        read(drawn(text), "x")

@@ -41,6 +41,10 @@ def _read(call: Call) -> Reading:
     with open(path, "rb") as file:
         content = file.read(limits.FILE_BYTES + 1)
     name, hints = os.path.basename(path), hints_from(call)
+    if call.config.exists:
+        from oled_bean.books.rules import pinned_columns
+
+        hints = hints._replace(columns=pinned_columns(call.config.ledger_path.parent, name))
     try:
         return read(content, name, hints)
     except InputRequired as error:

@@ -1,6 +1,7 @@
 """Cutting pages into blocks: runs of lines under one header, each line with the title that it stands under."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from oled_bean.importers import dates
@@ -127,7 +128,7 @@ def _divided(pieces: Sequence[Piece], panes: Sequence[Block]) -> Iterator[Sequen
     if len(panes) == 1:
         yield pieces
         return
-    edges = [(a.headings[-1].right + b.headings[0].left) / 2 for a, b in zip(panes, panes[1:], strict=False)]
+    edges = [(a.headings[-1].right + b.headings[0].left) / 2 for a, b in pairwise(panes)]
     for left, right in zip([-1e9, *edges], [*edges, 1e9], strict=True):
         yield [piece for piece in pieces if left <= (piece.cell.left + piece.cell.right) / 2 < right]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -94,14 +95,14 @@ def _untangled(row: list[Word]) -> Iterator[list[Word]]:
     if len(levels) < 2:
         yield kept
         return
-    cut = max(zip(levels, levels[1:], strict=False), key=lambda pair: pair[1] - pair[0])[0]
+    cut = max(pairwise(levels), key=lambda pair: pair[1] - pair[0])[0]
     yield [word for word in kept if round(word.top + word.bottom) <= cut]
     yield [word for word in kept if round(word.top + word.bottom) > cut]
 
 
 def _phrases(row: Sequence[Word], height: float) -> list[list[Word]]:
     phrases = [[row[0]]]
-    for before, word in zip(row, row[1:], strict=False):
+    for before, word in pairwise(row):
         gap = word.left - before.right
         # In a typewriter face a space is as wide as a letter.
         letters = ((one.right - one.left) / len(one.text) for one in (before, word))
@@ -125,10 +126,10 @@ def _pieces(words: Sequence[Word]) -> list[Piece]:
     while words and (length := _date_length(words)):
         front.append(Piece("date", cell_of(words[:length])))
         words = words[length:]
-    if len(words) > 1 and words[1].text.isalpha() and (lead := amounts.parse(words[0].text)) and lead.mark:
-        if not amounts.parse(cell_of(words[:2]).text):
-            front.append(Piece("money", cell_of(words[:1])))
-            words = words[1:]
+    lead = amounts.parse(words[0].text) if len(words) > 1 and words[1].text.isalpha() else None
+    if lead and lead.mark and not amounts.parse(cell_of(words[:2]).text):
+        front.append(Piece("money", cell_of(words[:1])))
+        words = words[1:]
     while words and (length := _amount_length(words)):
         rest = words[:-length]
         back.insert(0, Piece("money", cell_of(words[-length:]), glued=bool(rest) and not _amount_length(rest)))
@@ -148,7 +149,7 @@ def _date_length(words: Sequence[Word]) -> int:
         if dates.parse(text) and not (amounts.parse(text) and not text.endswith(".")):
             # In "12 May 13 May" and "12 May 24 HOUR GYM" the two digits are no year.
             short_year = length == 3 < len(words) and len(words[2].text) == 2 and not _date_length(words[3:])
-            if not (short_year and (_date_length(words[2:]) or not 15 <= int("0" + re.sub(r"\D", "", words[2].text)))):
+            if not (short_year and (_date_length(words[2:]) or not int("0" + re.sub(r"\D", "", words[2].text)) >= 15)):
                 return length
     return 0
 

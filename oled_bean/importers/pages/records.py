@@ -25,8 +25,6 @@ class _Placed(NamedTuple):
 
 
 def table(block: Block) -> Table | None:
-    if any("goods" in headings.meanings(cell.text) for cell in block.headings):
-        return None  # an invoice, or a list of shares
     layout = _Layout(block)
     if not layout.money or not layout.dates:
         return None
@@ -133,7 +131,7 @@ class _Layout:
         if piece.kind not in ("money", "number") or not self.money:
             return None
         zone, at = max(self.money, key=lambda item: item[0].overlap(piece.cell))
-        if piece.kind == "number" and (self.headed and self.roles[at] not in _MONEY or len(piece.cell.text) > 9):
+        if piece.kind == "number" and ((self.headed and self.roles[at] not in _MONEY) or len(piece.cell.text) > 9):
             return None
         return (
             at
@@ -152,7 +150,7 @@ class _Layout:
             key=lambda at: self.columns[at].overlap(cell._replace(right=min(cell.right, cell.left + 40))),
             default=None,
         )
-        if best is None or cell.right <= self.edge + 2 and self.edge < self._text_left() and cell.text[0].isdigit():
+        if best is None or (cell.right <= self.edge + 2 and self.edge < self._text_left() and cell.text[0].isdigit()):
             return None  # a time or a year under the date
         if self.columns[best].overlap(cell) > 0 or not before:
             return best

@@ -88,15 +88,33 @@ def assemble(file: File, part: Part, alone: bool) -> Assembled:
     return Assembled(statement, date_doubt or doubt, verdict.sealed)
 
 
+def quiet(file: File) -> Statement | None:
+    """A period in which nothing happened: it closes as it opened, and no total says otherwise."""
+    ends = [{f.amount for f in file.figures if f.role == role} for role in ("opening", "closing")]
+    if len(ends[0]) != 1 or ends[0] != ends[1] or any(f.role == "total" and f.amount.number for f in file.figures):
+        return None
+    part = Part([], range(len(file.document.lines)))
+    described = _describe(file, part, file.context, file.figures)
+    clues = _clues(file, part, file.context, described)
+    calendar, doubt = date_order.choose([stamp for stamp in clues.period if stamp], clues, file.hints.date_order)
+    if doubt or not clues.period[1] or not calendar.end:
+        return None
+    kind = file.hints.kind or described.kind
+    balance = ends[0].pop().held(-1 if kind == "card" else 1) + 0
+    return described._replace(
+        proof="tied", kind=kind, start=calendar.start, end=calendar.end, opening=balance, closing=balance
+    )
+
+
 def _describe(file: File, part: Part, context: Sequence[int], figures: Sequence[Figure]) -> Statement:
     lines = file.document.lines
-    first = part.entries[0].line
+    first = part.entries[0].line if part.entries else len(lines)
     near, everywhere = file.texts(context), file.texts(file.context)
     kind = identity.kind(near) or identity.kind(everywhere)
     before = [mention for mention in file.numbers if mention.line < first and mention.line in part.lines]
     mentions = before[-1:] if part.lines.start or len(part.lines) < len(lines) else before[:1]
     mentions += [mention for mention in file.numbers if mention.line in part.lines]
-    column = part.entries[0].account
+    column = part.entries[0].account if part.entries else None
     number = column if column and sum(map(str.isdigit, column)) >= 4 else None
     number = number or (mentions[0].value if mentions else identity.unlabelled_number(near, kind))
     country = identity.country([lines[at].text for at in file.context[:_MOST_CONTEXT]], number)

@@ -90,6 +90,8 @@ def side(text: str) -> int:
 
 def propose(table: Table, pins: Mapping[str, str], paged: bool) -> list[Columns]:
     """The plausible readings, likeliest first. None, if the table has no dates or no money."""
+    if paged and any("goods" in headings.meanings(heading) for heading in table.headings):
+        return []  # an invoice, or a list of shares
     columns = _profile(table, paged)
     pinned = _pinned(table, pins)
     when = _dates(columns)
@@ -141,7 +143,7 @@ def _words(columns: Sequence[_Column]) -> Columns:
     described = [at for at in having("description", "party") if at != direction and (at in prose or not prose)]
     if not set(described) & set(prose):
         unnamed = [at for at in prose if columns[at].role in ("", "type", "reference")]
-        described += [at for at in unnamed if any(map(str.isalpha, "".join(columns[at].filled)))]
+        described += [at for at in unnamed if _is_wordy("".join(columns[at].filled))]
     references = [at for at in having("reference") if len(set(columns[at].filled)) == len(columns[at].filled)]
     described += [at for at in having("reference") if at in prose and any(" " in text for text in columns[at].filled)]
     statuses = [at for at in having("status") if not columns[at].is_number]
@@ -157,6 +159,10 @@ def _words(columns: Sequence[_Column]) -> Columns:
         description=tuple(sorted(set(described))),
         kinds=tuple(at for at in having("type", "direction") if at in prose),
     )
+
+
+def _is_wordy(text: str) -> bool:
+    return 4 * sum(map(str.isalpha, text)) > sum(map(str.isdigit, text))
 
 
 def _own_account(columns: Sequence[_Column]) -> int | None:
@@ -239,7 +245,8 @@ def _by_content(base: Columns, columns: Sequence[_Column], balances: Sequence[in
     proposals = []
     for choice in choices:
         rest = [column.at for column in found if column.at not in choice.money]
-        rival = rest[0] if len(rest) > 1 - len(balances) or (rest and rest[0] < choice.money[0]) else None
+        # One column to the right of the amount is taken for the balance, and held to that.
+        rival = rest[0] if rest and (balances or rest[1:] or rest[0] < choice.money[0]) else None
         proposals += [choice._replace(balance=at, rival=rival) for at in balances or rest[::-1][:2] or [None]]
     return proposals
 

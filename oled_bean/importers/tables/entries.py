@@ -15,7 +15,7 @@ from oled_bean.importers.vocabulary import FLOW, HEADINGS, LABELS
 
 BALANCES = frozenset({"opening", "closing", "carried", "balance"})
 _FOREIGN = re.compile(r"\b([A-Z]{3}) ?(\d[\d.,]*\d)(?![\d/:-])|(?<![\d/:*#-])(\d[\d.,]*[.,]\d+) ?([A-Z]{3})\b")
-# How sure it is that a record with no date of its own is a transaction. A lookalike begins as a total or a balance does.
+# How sure it is that a record with no date of its own is a transaction. A lookalike begins as a total does.
 DATED, SAME_DAY, LOOKALIKE, CHARGE, STRAY = range(5)
 
 
@@ -148,12 +148,11 @@ def _is_labelled(record: Record) -> bool:
 
 def _is_dated_balance(record: Record, description: str, at_edge: bool) -> bool:
     """With a date and an amount, it must say nothing else; and "New balance" in mid-table is the shop."""
-    for text in [description, *record.cells] if at_edge or not description else [description]:
+    for text in (description, *(cell for cell in record.cells if len(cell) < 50 and not cell[:1].isdigit())):
         says = LABELS(text)
-        named = says & {"opening", "closing", "balance", "turnover"} or (
-            "carried" in says and "balance" in HEADINGS(text)
-        )
-        if named and "aside" not in says and is_only_a_label(text):
+        # In another column, a mere "Balance" is how a wallet paid.
+        loose = text is description and says & {"balance", "carried"} and "balance" in HEADINGS(text)
+        if (loose or says & {"opening", "closing", "turnover"}) and "aside" not in says and is_only_a_label(text):
             return at_edge or "new balance" not in text.lower()
     return False
 

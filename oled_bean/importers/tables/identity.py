@@ -12,7 +12,7 @@ from oled_bean.importers.tables.figures import above
 from oled_bean.importers.vocabulary import ACCOUNTS, HEADINGS, LABELS, fold
 
 _IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b")
-_NUMBER = re.compile(r"(?<![\w*•])(?:[\dXx*•]+(?:[-. /]|\.\.\.)?)*\d[\dXx*•]*(?![\w/]|[.,]\d)")
+_NUMBER = re.compile(r"(?<![\w*•])(?:[\dXx*•]++(?:[-. /]|\.\.\.)){0,8}[\dXx*•]++(?![\w/]|[.,]\d)")
 _CARD = re.compile(r"(?<![\w-])[2-6Xx*][\dXx*]{3}([- ]?)[\dXx*]{4}\1[\dXx*]{4}\1\d{4}(?![\w-])")
 _STATES = (
     "A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY]"
@@ -24,12 +24,13 @@ _ADDRESSES = {
 }
 _WORD = r"(?:[A-Z][\w&'’-]+ )"
 BANK = re.compile(
-    rf"{_WORD}{{0,3}}(?:(?:Bank|BANK) (?:of|OF)(?: [A-Z]\w+){{1,2}}|(?:Banco|BANCO|Banque|Banca|Sparkasse)(?: (?:de |do )?[A-Z]\w+){{1,2}}"
-    rf"|(?<=\w )(?:Bank|BANK|Credit Union|CREDIT UNION|Building Society)\b|\b[A-Za-z]\w+[bB]ank\b)"
+    rf"{_WORD}{{0,3}}(?:(?:Bank|BANK) (?:of|OF)(?: [A-Z]\w+){{1,2}}"
+    rf"|(?:Banco|BANCO|Banque|Banca|Sparkasse)(?: (?:de |do )?[A-Z]\w+){{1,2}}"
+    rf"|(?<=\w )(?:Bank|BANK|Credit Union|CREDIT UNION|Building Society|Card$)\b|\b[A-Za-z]\w+[bB]ank\b)"
     r"|ธนาคาร[\u0e01-\u0e4e]+|[\u3040-\u9fff]{2,8}?(?:银行|銀行)|[\uac00-\ud7af]{2,6}(?:은행|카드)(?!\w)"
 )
 _GENERIC = re.compile(
-    r"(?i)\b(your|our|the|this|international|any|other|online|central|statement|account|about|to|by)\b"
+    r"(?i)\b(your|our|the|this|international|any|other|online|central|credit|debit|visa|statement|account|about|to|by)\b"
 )
 _SCRIPTS = {"th": "[\u0e01-\u0e3a]", "ja": "[\u3041-\u30fa]", "ko": "[\uac00-\ud7af]", "zh": "[\u4e00-\u9fff]"}
 
@@ -47,8 +48,10 @@ def numbers(lines: Sequence[Line], context: Sequence[int]) -> list[Mention]:
 def _numbers_on(lines: Sequence[Line], at: int) -> Iterator[str]:
     cells = lines[at].cells
     for position, cell in enumerate(cells):
+        if len(cell.text) > 120:
+            continue
         found = _IBAN.search(cell.text) or next(filter(_is_number, _NUMBER.finditer(cell.text)), None)
-        if not found or len(cell.text) > 120:
+        if not found:
             continue
         labels = [cell.text[: found.start()]]
         if not any(map(str.isalpha, labels[0])):

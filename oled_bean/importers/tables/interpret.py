@@ -8,7 +8,7 @@ from oled_bean.importers import amounts, currencies, dates
 from oled_bean.importers.document import Document
 from oled_bean.importers.statement import Hints, Reading
 from oled_bean.importers.tables import accounts, columns, doubts, entries, figures, holder, identity, period
-from oled_bean.importers.tables.assemble import Assembled, File, assemble
+from oled_bean.importers.tables.assemble import Assembled, File, assemble, quiet
 from oled_bean.importers.tables.columns import Columns
 from oled_bean.importers.tables.entries import Entry
 from oled_bean.importers.tables.figures import Figure
@@ -16,6 +16,7 @@ from oled_bean.importers.vocabulary import LABELS, fold
 from oled_bean.money import places
 
 _MOST_PROPOSALS = 6
+_MOST_QUIET_LINES = 600
 
 
 def interpret(document: Document, hints: Hints) -> Reading:
@@ -29,6 +30,8 @@ def interpret(document: Document, hints: Hints) -> Reading:
                 return reading
             readings.append(reading)
     if not readings:
+        if reading := _quiet(document, hints):
+            return reading
         raise Usage(
             "no transactions were found: there is no table with dates and amounts",
             "check that it is a bank or card statement"
@@ -70,8 +73,12 @@ def _read(document: Document, chosen: dict[int, Columns], hints: Hints) -> Readi
         unread += _strays(file, listed) if paged else []
         if unread:
             doubt = doubts.about_line(lines[unread[0]], "looks like a transaction, but cannot be read", len(unread))
-        elif paged and _all_tied(results):
-            doubt = doubt or doubts.about_missing_pages(lines)
+    if (
+        paged
+        and _all_tied(results)
+        and not any(figure.role in ("closing", "balance", "total") for figure in file.figures)
+    ):
+        doubt = doubt or doubts.about_missing_pages(lines)
     statements = [result.statement for result in results]
     return Reading(
         document.format,
@@ -80,6 +87,17 @@ def _read(document: Document, chosen: dict[int, Columns], hints: Hints) -> Readi
         doubt,
         holder.find(lines[: min(rows)], statements[0].institution),
     )
+
+
+def _quiet(document: Document, hints: Hints) -> Reading | None:
+    lines = document.lines
+    every = range(len(lines))
+    if len(lines) > _MOST_QUIET_LINES:
+        return None
+    found = figures.find(lines, (), "", document.is_page)
+    file = File(document, {}, hints, every, found, identity.numbers(lines, every), period.ranges(lines, every), "", "")
+    statement = None if _strays(file, []) else quiet(file)
+    return statement and Reading(document.format, [statement], holder=holder.find(lines, statement.institution))
 
 
 def _figures(document: Document, chosen: dict[int, Columns], rows: set[int], mark: str) -> list[Figure]:
@@ -99,11 +117,11 @@ def _strays(file: File, listed: Sequence[Entry]) -> list[int]:
     lines = file.document.lines
     known = {figure.line for figure in file.figures} | {entry.line for entry in listed}
     for at, table in enumerate(file.document.tables):
-        known |= {r.line for r in table.records if at not in file.columns or "daily" in LABELS(r.section)}
+        known |= {r.line for r in table.records if (listed and at not in file.columns) or "daily" in LABELS(r.section)}
     return [
         at
         for at in file.context
-        if at > listed[0].line and at not in known and dates.parse(lines[at].cells[0].text)
+        if at > (listed[0].line if listed else -1) and at not in known and dates.parse(lines[at].cells[0].text)
         if any(
             (amount := amounts.parse(cell.text)) and amount.number and not amount.bare for cell in lines[at].cells[1:]
         )

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from decimal import Decimal
 
-from oled_bean.importers.proof import Verdict
+from oled_bean.importers.proof import Verdict, against
 from oled_bean.importers.tables.entries import Entry
 from oled_bean.importers.tables.figures import Figure
 from oled_bean.money import total
@@ -40,8 +40,7 @@ def check(
         size = abs(figure.amount.number)
         if figure.under_amounts and not {size - pending, size + pending} & explained and explained:
             nearest = min((sums[0] if len(totals) > 1 else explained) or explained, key=lambda found: abs(found - size))
-            failure = f"a total is printed as {size:,f}, but the rows give {nearest:,f}: a difference of {abs(size - nearest):,f}"
-            return Verdict("failed", failure=failure)
+            return Verdict("failed", failure=f"a total is printed as {against(size, nearest)}")
     return None
 
 
