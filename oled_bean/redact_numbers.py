@@ -5,14 +5,19 @@ from functools import cache
 
 _WORTH_A_LOOK = re.compile(r"@|\d{4}|\d\d\d[ .-]\d\d|\d\d[ .]\d\d[ .]\d\d[ .]")
 # Not the middle of a longer number, and not the whole part of an amount.
-_START, _END = r"(?<![\d])(?<!\d[.,])", r"(?!\d|[.,]\d)"
+# No amount has eleven decimals after a comma, or sixteen digits, so there the mark only parts two fields.
+_START = r"(?<!\d)(?:(?<!\d[.,])|(?<=,)(?=\d{11})|(?=\d{15}))"
+_END = r"(?!\d)(?:(?![.,]\d)|(?=[.,]\d+[.,/-]\d)|(?<=\d{16}))"
+_GAP = r"[ \u00a0\u2009\u202f]"
 _DATE = re.compile(
-    r"(?:19|20|25)\d\d([-/. ]?)(?:0[1-9]|1[0-2])\1(?:[0-2]\d|3[01])|[0-3]\d([-/.])[0-3]\d\2(?:19|20|25)\d\d"
+    r"^\d{4}-[0-3]\d-[0-3]\d$|(?:19|20|25)\d\d([-/. ]?)(?:0[1-9]|1[0-2])\1(?:[0-2]\d|3[01])"
+    r"|[0-3]\d([-/.])[0-3]\d\2(?:19|20|25)\d\d|^(?:[0-2]\d|3[01])(?:[0-2]\d|3[01])20[0-4]\d$"
 )
 _LABEL = (
     r"(?i:\b(?:account|acct?|a/c|card|member(?:ship)?|customer|konto(?:nummer)?"
     r"|compte|cuenta|conta|rekening(?:nummer)?)"
-    r"\b\.?(?: ?(?:number|num|no|nr|n°|#)\.?)?|口座番号|账号|帳號|卡号|계좌번호|เลขที่บัญชี)[ \t]*[:#：]?[ \t]*"
+    r"\b\.?(?: ?(?:number|num|no|nr|n°|#)\.?)?|\bnumber\d*: \""
+    r"|口座番号|账号|帳號|卡号|계좌번호|เลขที่บัญชี)[ \t]*[:#：]?[ \t]*"
 )
 _SHAPES = {
     "EMAIL": r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+",
@@ -22,15 +27,20 @@ _SHAPES = {
     "NATID": _START + r"(?:\d[ -]\d{4}[ -]\d{5}[ -]\d\d[ -]\d|\d{13}|\d{3}-\d\d-\d{4}|\d{17}[Xx]|\d{6}-[1-4]\d{6}"
     r"|\d{3}\.\d{3}\.\d{3}-\d\d|\b[STFG]\d{7}[A-Z]\b|\b[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]\b|\b[A-Z]{5}\d{4}[A-Z]\b)"
     + _END,
-    "CARD": _START + r"(?:\d{4}(?P<gap>[ -]?)\d{4}(?P=gap)\d{4}(?P=gap)\d{4}|3\d{3}[ -]?\d{6}[ -]?\d{4,5}"
+    "CARD": _START + r"(?:62\d\d(?: \d{4}){3} \d{3}|3\d{3}[ -]?\d{6}[ -]?\d{4,5}"
+    rf"|\d{{4}}(?P<gap>{_GAP}{{0,2}}|[.-]| - )\d{{4}}(?P=gap)\d{{4}}(?P=gap)\d{{4}}"
     r"|\d{4}[ -]?(?:\d\d)?[Xx*•][Xx*• -]{3,12}\d{4})" + _END,
-    "PHONE": r"(?<![\w.,])(?:\+(?!\d+[.,]\d\d(?![.\d]))\d{1,3}(?:[ .-]?\(?\d{1,4}\)?){2,5}"
-    r"|(?:1[ .-])?(?:\(\d{3}\) ?\d{3}[ .-]|\d{3}-\d{3}-|\d{3}\.\d{3}\.)\d{4}"
-    r"|0[689]\d{8}|0\d{1,4}[ -]\d{3,4}[ -]?\d{3,4}|0[1-9](?:[ .]\d\d){4})" + _END,
+    "PHONE": r"(?<![\w.])(?<!\d[,/])(?:\+(?!\d+[.,]\d\d(?![.\d])|\d{1,3}(?: \d{3}){1,2}(?![ .-]?\d))"
+    r"\d{1,3}(?:[ .-]?\(?\d{1,4}\)?){2,5}"
+    r"|(?:1[ .-])?(?:\(\d{3}\) ?\d{3}[ .-]|\d{3}-\d{3}-|\d{3}\.\d{3}\.|(?<!\d )[2-9]\d\d \d{3} )\d{4}"
+    r"|0[689]\d{8}|0\d{1,4}[ -]\d{3,4}[ -]?\d{3,4}|0[1-9](?: \d\d){4}|0[1-9](?:\.\d\d){4}"
+    r"|1[3-9]\d \d{4} \d{4})" + _END,
     "LABELLED": rf"(?P<label>{_LABEL})\d(?:[ -]?\d){{5,22}}{_END}",
     "ACCT": _START + r"(?:\d{8,30}|\d{1,9}(?:-\d{1,12}){1,6}|\d{4}(?: \d{4}){2})" + _END,
 }
-_CURRENCY_AFTER, _CURRENCY_BEFORE = re.compile(r" ?(?:[円元원₫]|(?:IDR|VND|KRW|JPY|COP|CLP|HUF)\b)"), "$¥₩€£₫"
+# Currencies in which eight digits with no decimals are an everyday sum.
+_WHOLE = r"\b(?:IDR|Rp\.?|VND|KRW|JPY|COP|CLP|HUF|ISK|PYG|UGX|TZS|XAF|XOF|IRR|LAK|KHR|MMK|UZS|LBP)"
+_CURRENCY_AFTER, _CURRENCY_BEFORE = rf" ?(?:[円元원₫]|{_WHOLE}\b)", rf"(?:[$¥￥₩€£₫฿₹]|{_WHOLE}) ?$"
 
 
 def may_hold_one(text: str) -> bool:
@@ -70,9 +80,7 @@ def _mask(match: re.Match[str]) -> str:
 def _is_date_or_amount(match: re.Match[str], found: str) -> bool:
     before = match.string[max(match.start() - 2, 0) : match.start()]
     signed = before[-1:] in ("-", "−") and not before[:-1].strip() and found.isdigit() and len(found) < 13
-    if found.isdigit() and (
-        signed or before.strip()[-1:] in tuple(_CURRENCY_BEFORE) or _CURRENCY_AFTER.match(match.string, match.end())
-    ):
+    if found.isdigit() and (signed or (len(found) < 13 and _is_beside_currency(match))):
         return True
     if re.fullmatch(r"\+\d+(?:[.,]\d{1,3})?|(?:19|20)\d\d-(?:19|20)\d\d", found) and (
         len(found) < 11 or not found[1:].isdigit()
@@ -81,3 +89,8 @@ def _is_date_or_amount(match: re.Match[str], found: str) -> bool:
     # What is left beside the dates is too short to be anybody's number.
     rest = _DATE.sub("", found)
     return rest != found and len(re.sub(r"\D", "", rest)) < (1 if found.isdigit() else 5)
+
+
+def _is_beside_currency(match: re.Match[str]) -> bool:
+    before, after = match.string[max(match.start() - 6, 0) : match.start()], match.string[match.end() : match.end() + 6]
+    return bool(re.search(_CURRENCY_BEFORE, before) or re.match(_CURRENCY_AFTER, after))

@@ -1,5 +1,7 @@
 """What could reach a model is masked; dates, amounts and ids are not."""
 
+import json
+
 import pytest
 
 from oled_bean.redact import Redactor, is_masked
@@ -8,7 +10,8 @@ from oled_bean.redact import Redactor, is_masked
 @pytest.fixture
 def redactor(oled):
     oled("config", "--user-name", "Zoë Quillfeather")
-    context = "## Family\n- Orrin Vask (husband)\n- สมหญิง (mother)\n\n## Income\n- works at Northwind Labs since May\n"
+    context = "## Family\n- Orrin Vask (husband)\n- สมหญิง (mother)\n- May (daughter)\n- ヤマダ タロウ (uncle)\n"
+    context += "\n## Income\n- works at Northwind Labs since May\n- Employer: Acme Corp\n"
     oled.config.context_path.write_text(context, encoding="utf-8")
     return Redactor(oled.config).knowing(["MR TOBIAS J WRENLEY", "14 Alder Row", "Portland, OR 97201"])
 
@@ -35,6 +38,18 @@ def redactor(oled):
         ("1-1037-00123-45-6 and 078-05-1120", "[NATID] and [NATID]"),
         ("Account No: 123 4567", "Account No: [ACCT 4567]"),
         ("to 000123456789, 123-4-56789-0 and 31926819", "to [ACCT 6789], [ACCT 7890] and [ACCT 6819]"),
+        ("2026-01-02,4111111111111111,12.50", "2026-01-02,[CARD 1111],12.50"),
+        ("12.50,000123456789,2026-01-02 x,555-123-4567", "12.50,[ACCT 6789],2026-01-02 x,[PHONE]"),
+        ("4111111111111111.2026-01.pdf REF m:4111111111111111", "[CARD 1111].2026-01.pdf REF m:[CARD 1111]"),
+        ("4111\xa01111\xa01111\xa01111, 4111  1111  1111  1111, 4111.1111.1111.1111", ", ".join(["[CARD 1111]"] * 3)),
+        ("6222 0212 3456 7890 123", "[CARD 0123]"),
+        ("tel 503 555 0142, tel 138 0013 8000", "tel [PHONE], tel [PHONE]"),
+        ('  number: "1234567"', '  number: "[ACCT 4567]"'),
+        ("ＯＲＲＩＮ　ＶＡＳＫ ﾌﾘｺﾐ ﾔﾏﾀﾞ ﾀﾛｳ", "[PARTNER] ﾌﾘｺﾐ [PARTNER]"),
+        ("Zoe\u0308 paid", "[USER_FIRST] paid"),
+        ("Acme Payroll", "[EMPLOYER] Payroll"),
+        ("05 May 2026 ZELLE TO MAY 50.00", "05 May 2026 ZELLE TO [PARTNER] 50.00"),
+        ("2026-01-02 MAY", "2026-01-02 [PARTNER]"),
     ],
 )
 def test_masks(redactor, text, masked):
@@ -52,6 +67,12 @@ def test_masks(redactor, text, masked):
         "tx:1234567890123456 sf-123456789012 cn:123456789012 Assets:Bank:Zoe-12345678",
         "Zoetrope Cinema, SQ *MOTH CAFE 0442, card ending 4417",
         "03/04 1000 2000.00 3000.00",
+        "May 5, 2026; 12-May-26; 12MAY; 3. May; May 2026",
+        "1792-01-01 9999-12-31T00:00:00.000Z '2026-13-04' 01022026",
+        "01.02.26 12.30",
+        "02/01 0123 456",
+        "IDR 15000000; Rp 15000000; +12 345 678; 1,08345678",
+        "  Assets:Bank  15000000 THB",
     ],
 )
 def test_spares(redactor, text):
@@ -69,3 +90,42 @@ def test_output_is_masked_unless_asked_and_the_ledger_stays_verbatim(oled, redac
             assert "quillfeather" not in shown and "4111111111111111" not in shown, words
     assert "QUILLFEATHER 4111111111111111" in oled.text()
     assert "QUILLFEATHER 4111111111111111" in oled("ingest", "read", path, "--no-redact").stdout
+
+
+def test_a_title_is_not_taken_for_the_first_name(oled):
+    oled("config", "--user-name", "Dr. Zoë Quillfeather Jr.")
+    assert Redactor(oled.config).text("Dr Pepper for Zoe; Quillfeather") == "Dr Pepper for [USER_FIRST]; [USER_LAST]"
+
+
+def test_free_metadata_is_masked_whatever_its_keys_and_stays_json(oled, redactor):
+    metadata = json.dumps({"card": 4111111111111111, "customer_id": "4111111111111111", "Orrin Vask": 1, "limit": 5000})
+    oled("accounts", "create", "--id", "Assets:Bank", "--metadata", metadata)
+    main = oled.config.ledger_path
+    main.write_text(main.read_text() + '\n2020-01-01 open Assets:Old\n  customer_id: "4111111111111111"\n')
+    for words in (
+        ["accounts", "update", "Assets:Bank", "--points", "1"],
+        ["query", "SELECT open_meta(account) FROM #accounts"],
+        ["accounts", "show", "Assets:Bank"],
+    ):
+        shown = oled(*words).stdout
+        assert "4111111111111111" not in shown and "Orrin" not in shown, words
+    assert json.loads(json.loads(shown)["metadata_json"])["limit"] == 5000
+
+
+def test_a_masked_value_is_never_stored(oled, redactor, tmp_path):
+    oled("accounts", "create", "--id", "usd:asset:bank", "--metadata", '{"iban": "NL91ABNA0417164300"}')
+    oled("accounts", "create", "--id", "Expenses:Gifts")
+    lines = [{"account_code": a, "side": s, "amount": 5} for a, s in (("Gifts", "debit"), ("Assets:Bank", "credit"))]
+    journal = tmp_path / "journal.json"
+    journal.write_text(json.dumps({"date": "2026-01-05", "description": "[USER]", "currency": "USD", "lines": lines}))
+    before = oled.text(), oled.config.values
+    for words in (
+        ["config", "--user-name", "[USER]"],
+        ["accounts", "update", "Assets:Bank", "--metadata", '{"iban": "[IBAN 4300]"}'],
+        ["notes", "add", "--content", "[PARTNER] pays the rent"],
+        ["budget", "cost", "5", "for [USER]"],
+        ["gate", "ask", "write to [EMAIL]?"],
+        ["journal", "post", "--input", journal],
+    ):
+        assert "masked value" in oled(*words, code=6).stderr, words
+    assert (oled.text(), oled.config.values) == before

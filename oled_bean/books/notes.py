@@ -2,6 +2,7 @@
 
 import datetime
 
+from oled_bean import redact
 from oled_bean.books import files
 from oled_bean.books.session import Books
 from oled_bean.contract.common import Page, page
@@ -27,6 +28,7 @@ def add(books: Books, content: str, category: str = "fact") -> NoteRow:
     """A note that is there already is returned as it is."""
     if not (content := content.strip()):
         raise Invalid("the note's content is blank", "give some text")
+    redact.refuse_masked("the note", content)
     if category not in CATEGORIES:
         raise Usage(f"{category!r} is not a category", f"use one of {', '.join(CATEGORIES)}")
     with books.store.change("Add a note") as change:

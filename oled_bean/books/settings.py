@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from oled_bean import config as configs
-from oled_bean import money
+from oled_bean import money, redact
 from oled_bean.config import Config
 from oled_bean.contract.ledger import ConfigReport, Secret
 from oled_bean.errors import Invalid, Usage
@@ -103,6 +103,8 @@ def country_defaults(country: str) -> dict[str, str]:
 
 
 def _cleaned(config: Config, settings: Mapping[str, str]) -> dict[str, str]:
+    for key, value in settings.items():
+        redact.refuse_masked(key, value)
     changes = {
         key: str(configs.absolute(value)) if key in _PATHS and value else value for key, value in settings.items()
     }

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
-from oled_bean import wire
+from oled_bean import redact, wire
 from oled_bean.books import statements
 from oled_bean.books.accounts import details, mentions
 from oled_bean.books.names import Chart, Named
@@ -189,7 +189,9 @@ def _described(account: str, meta: Meta, fields: Mapping[str, Any], *, on_statem
                 raise Invalid(f"{field} {fields[field]} is not a day of the month", "give a whole number, 1 to 31")
             changes[key] = Decimal(fields[field])
     if "metadata" in fields or "points" in fields:
-        merged = _object(model.text(meta, "metadata") or {}) | _object(fields.get("metadata", {}))
+        given = _object(fields.get("metadata", {}))
+        redact.refuse_masked("metadata", wire.dumps(given))
+        merged = _object(model.text(meta, "metadata") or {}) | given
         merged |= {"points_balance": fields["points"]} if "points" in fields else {}
         changes["metadata"] = wire.dumps(merged) if merged else None
     if "account_number_masked" in fields:

@@ -5,7 +5,7 @@ import hashlib
 from decimal import Decimal
 from typing import Literal, TypeAlias
 
-from oled_bean import money
+from oled_bean import money, redact
 from oled_bean.books.budget import cap as caps
 from oled_bean.books.company import hooks
 from oled_bean.books.gate import pins
@@ -83,6 +83,7 @@ def record(
 def _refuse_bad_text(description: str, source: str | None, key: str | None) -> None:
     if not description.strip():
         raise Invalid("the description is empty", "say what the money was for")
+    redact.refuse_masked("the description, source or key", description, source, key)
     if key == "":
         raise Invalid("the idempotency key is empty", "give each payment a key of its own, or none")
     if max(len(text or "") for text in (description, source, key)) > LONGEST_TEXT:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from oled_bean.plugins.records import Fault
+from oled_bean.redact import is_masked
 
 LONGEST_TEXT = 10_000
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -94,6 +95,8 @@ class Fields:
         if type(value) in (int, datetime.date):
             return str(value)
         if isinstance(value, str) and len(value) <= LONGEST_TEXT:
+            if is_masked(value):
+                self.fault("masked_value", f"{key} holds a masked value; give the real text, or leave that part out")
             return value
         self.fault(f"bad_{key}", f"{key} must be text, of {LONGEST_TEXT:,} characters at most")
         return None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from oled_bean import redact
 from oled_bean.books.gate import keys, pins, records, text
 from oled_bean.books.gate.judge import Judge, Standing
 from oled_bean.books.gate.records import Decision
@@ -28,6 +29,7 @@ def ask(
 ) -> DecisionRow:
     """Queue the question if it is new, and say where it stands. Reporting a one-use approval spends it."""
     _refuse_unreadable(question, context)
+    redact.refuse_masked("the question or its context", question, context)
     key = None if public_key is None else keys.checked(public_key)
     with books.store.read(partial=True) as index:
         standing = judge(index, books.config, key).asking(question, context, once=once)

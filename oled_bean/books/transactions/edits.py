@@ -17,8 +17,7 @@ LONE_TRANSFER = "lone_transfer"
 def typed_text(what: str, text: str) -> str:
     if not text.strip():
         raise Invalid(f"{what} is blank", "give some text, or leave it out")
-    if redact.is_masked(text):
-        raise Invalid(f"{what} holds a masked value", "read the real text with --no-redact, or leave it out")
+    redact.refuse_masked(what, text)
     return text.strip()
 
 

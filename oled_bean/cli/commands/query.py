@@ -26,7 +26,8 @@ def _run(call: Call) -> None:
         raise Usage("the query is empty", "`oled query` alone lists the ledger's named queries")
     found, summary = query(call.books, text, args.limit or (_MOST if args.csv else _USUAL_LIMIT), args.offset)
     # The redactor spares keys such as `code` and `status`, but here a key says nothing about what it holds.
-    rows = [dict(zip(row, call.out.clean(list(row.values())), strict=True)) for row in found]
+    redactor = call.out.redactor
+    rows = [dict(zip(row, redactor.free(list(row.values())), strict=True)) if redactor else row for row in found]
     columns = {name: name for name in summary["columns"]}
     if list(columns) == ["entry"] and not (call.out.json or args.csv):
         call.out.say("\n\n".join(str(row["entry"]) for row in rows))
