@@ -24,7 +24,7 @@ _SHAPES = [
 _BEFORE = re.compile(rf"(?<![\d$.,])({_DAY})(?:st|nd|rd|th|\.|er)? (?:of |de )?$")
 _AFTER = re.compile(rf"\.?(?: ({_DAY})(?:st|nd|rd|th)?{_END}\b)?(?:,? (?:of |de )?({_YEAR}){_END})?")
 _DAYS_AGO = {
-    r"\b(?:today|now|heute|hoy|aujourd.hui)\b|今[天日]|本日|오늘|วันนี้": 0,
+    r"\b(?:today|heute|hoy|aujourd.hui)\b|今[天日]|本日|오늘|วันนี้": 0,
     r"\byesterday\b|昨[天日]|어제|เมื่อวาน": 1,
 }
 _MONTHS_AGO = {r"\bthis month|[本今]月|[這这][個个]月": 0, r"\blast month|上[個个]?月|先月|지난 ?달|เดือนที่แล้ว": 1}

@@ -1,5 +1,6 @@
 """The verdict on what a model has proposed."""
 
+import contextlib
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -11,6 +12,7 @@ from oled_bean.books.company import entries, journal
 from oled_bean.books.company.journal import Action
 from oled_bean.books.session import Books
 from oled_bean.contract.company import JournalRow, ViolationRow
+from oled_bean.errors import NotFound
 
 _KINDS: dict[str, Literal["post", "reverse", "settle"]] = {
     "post_journal": "post",
@@ -59,7 +61,7 @@ class Judge:
         if final := [found["message"] for found in violations if found["code"] in _FINAL]:
             return Verdict(violations, "; ".join(dict.fromkeys(final)))
         new = sorted({line["account"] for row in rows for line in row["lines"]} - self._open)
-        violations = [*violations, *self._unfounded(actions), *self._query(new)]
+        violations = [*violations, *self._unfounded(actions, rows), *self._query(new)]
         if violations:
             return Verdict(violations)
         notes = [f"{account} is a new account." for account in new]
@@ -69,21 +71,24 @@ class Judge:
         return Verdict(actions=actions, rows=rows, notes=notes)
 
     def _answered(self, rows: Sequence[JournalRow]) -> list[str]:
-        ids = {id for row in rows if (id := row["reverses"] or row["settles"])} - {row["id"] for row in rows}
-        return [entries.show(self._books, id)["date"] for id in ids if id.startswith("JE-")]
+        dates = []
+        for id in filter(None, (row["reverses"] or row["settles"] for row in rows)):
+            with contextlib.suppress(NotFound):  # it is part of this same proposal
+                dates.append(entries.show(self._books, id)["date"])
+        return dates
 
-    def _unfounded(self, actions: Sequence[Action]) -> list[ViolationRow]:
-        stated = ", ".join(f"{figure:f}" for figure in self._evidence.stated[:20]) or "none"
-        advice = f"(the request's figures: {stated}). Use major units; if the amount was not given, reject"
-        return [
-            violation(
-                "unfounded_amount",
-                f"{max(amounts):f} follows from neither the request nor a recalled entry {advice}",
-                at,
-            )
-            for at, action in enumerate(actions, 1)
-            if (amounts := amounts_of(action.draft)) and not self._evidence.supports(amounts)
-        ]
+    def _unfounded(self, actions: Sequence[Action], rows: Sequence[JournalRow]) -> list[ViolationRow]:
+        stated = ", ".join(f"{figure:f}" for figure in self._evidence.stated[:20])
+        advice = f"(the request's figures: {stated or 'none'}). Use major units; if the amount was not given, reject"
+        found = []
+        for at, action in enumerate(actions):
+            amounts = amounts_of(action.draft)
+            if not amounts and action.kind == "settle" and stated and rows:  # "paid 400" must not pay all that is open
+                amounts = [rows[at]["amount"]]
+            if amounts and not self._evidence.supports(amounts):
+                message = f"{max(amounts):f} follows from neither the request nor a recalled entry {advice}"
+                found.append(violation("unfounded_amount", message, at + 1))
+        return found
 
     def _query(self, new: Sequence[str]) -> list[ViolationRow]:
         """A new account that resembles an old one is more often a slip than a wish, so it has to be asked for twice."""

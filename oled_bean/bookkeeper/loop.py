@@ -71,7 +71,7 @@ class Loop:
         looked_up = [None if _proposes(call) else self._look_up(call) for call in answer.calls]
         verdict = self._verdict(answer)
         self._report["violations"] += verdict.violations
-        for found in verdict.violations[:_MOST_FEEDBACK]:
+        for found in () if verdict.refusal else verdict.violations[:_MOST_FEEDBACK]:
             self._step("feedback", found["message"])
         feedback = {"accepted": bool(verdict.actions), "violations": verdict.violations[:_MOST_FEEDBACK]}
         return verdict, [wire.dumps(self._masker.out(result or feedback)) for result in looked_up or [None]]

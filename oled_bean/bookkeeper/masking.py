@@ -28,7 +28,7 @@ class Masker:
         if isinstance(value, str) and is_masked(value):
             for masked in sorted(self._originals, key=len, reverse=True):
                 if len(self._originals[masked]) == 1:
-                    value = value.replace(masked, *self._originals[masked])
+                    value = value.replace(masked, min(self._originals[masked]))
         return value
 
     def _note(self, value: Any, masked: Any) -> None:

@@ -7,17 +7,12 @@ from decimal import Decimal
 
 from oled_bean.importers import amounts
 
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_VALUES = {word: value for value, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())}
+_ONES = "zero one two three four five six seven eight nine"
+_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_VALUES |= {
-    word: 20 + 10 * at
-    for at, word in enumerate(["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"])
-}
-_VALUES |= {
-    char: value for chars in ("零一二三四五六七八九", "〇壹貳參肆伍陸柒捌玖") for value, char in enumerate(chars)
-}
-_VALUES |= {"兩": 2, "两": 2}
+_COUNTING = (f"{_ONES} {_TEENS}".split(), "零一二三四五六七八九", "〇壹貳參肆伍陸柒捌玖")
+_VALUES = {word: value for words in _COUNTING for value, word in enumerate(words)} | {"兩": 2, "两": 2}
+_VALUES |= {word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)}
 _POWERS = {1: "十 拾", 2: "hundred 百 佰 백 ร้อย", 3: "thousand k grand 千 仟 천 พัน ribu rb", 4: "萬 万 만 หมื่น"}
 _POWERS |= {5: "lakh lakhs แสน", 6: "million m mio ล้าน juta jt triệu", 7: "crore", 8: "億 亿 억", 9: "billion bn"}
 _SCALES = {word: 10**power for power, words in _POWERS.items() for word in words.split()}

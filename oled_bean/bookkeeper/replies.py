@@ -60,7 +60,8 @@ def _arguments(given: object) -> dict[str, Any] | None:
 
 def _written(text: str) -> tuple[str, list[ToolCall]]:
     """The prose, and the calls that stand in it as JSON, whatever fence or tag is around them."""
-    calls, at = [], text.find("{")
+    calls: list[ToolCall] = []
+    at = text.find("{")
     prose = re.sub(r"```\w*|<tool_call>|\[\s*$", "", text[:at]) if at >= 0 else text
     while at >= 0:
         try:

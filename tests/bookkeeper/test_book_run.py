@@ -132,7 +132,8 @@ def test_a_settlement_is_never_more_than_is_open(studio, server, run):
     report = run("Juniper paid 400 of a 1,000 order", looks, settle(1000), settle(400))
     party, items = (json.loads(message["content"])["found"] for message in server.requests[1]["messages"][-2:])
     assert (party[0]["id"], items[0]["open"], codes(report)) == ("C-1", 900, ["over_settled"])
-    assert studio("journal", "show", "JE-0001").row["open"] == 500
+    assert codes(run("Juniper paid 100", settle(None), settle(100))) == ["unfounded_amount"]
+    assert studio("journal", "show", "JE-0001").row["open"] == 400
 
 
 def test_a_dry_run_previews(studio, server):

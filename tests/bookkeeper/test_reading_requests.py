@@ -96,21 +96,7 @@ CHART = [
 ]
 
 
-@pytest.mark.parametrize(
-    "pair",
-    [
-        "6106=6106",
-        "上個月的電話費=6106",
-        "電費=6109",
-        "buromaterial=6200",
-        "ค่าเช่า=6300",
-        "travel=6410",
-        "flight=6410",
-        "taxi=6410",
-        "insurence=6400",
-        "АРЕНДЫ=6500",
-    ],
-)
-def test_account_search(pair):
-    query, code = pair.split("=")
-    assert search.ranked(query, CHART, 3)[0]["code"] == code
+def test_account_search():
+    expected = {"6106": "6106", "上個月的電話費": "6106", "電費": "6109", "buromaterial": "6200", "ค่าเช่า": "6300"}
+    expected |= {"travel": "6410", "flight": "6410", "taxi": "6410", "insurence": "6400", "АРЕНДЫ": "6500"}
+    assert {query: search.ranked(query, CHART, 3)[0]["code"] for query in expected} == expected
