@@ -40,7 +40,6 @@ def list_merchants(books: Books, limit: int = 200, offset: int = 0) -> tuple[lis
 def resolve(books: Books, descriptor: str) -> Resolved:
     """The merchant that ingestion would give a row with this text."""
     from oled_bean.books.categories import payees
-    from oled_bean.books.categories.chart import Categories
     from oled_bean.books.categories.history import History
 
     country = payees.country_of(books.config.currency, books.config.country)
@@ -48,7 +47,7 @@ def resolve(books: Books, descriptor: str) -> Resolved:
     with books.store.read() as index:
         merchant = merchants.Directory(index).for_row(payee, descriptor)
         if not merchant and payee.name:
-            past = History(index, Categories(index, Chart(index)), country).of(payee)
+            past = History(index, country).of(payee)
             merchant = merchants.named(index, past.payee or payee.name)
     if not merchant:
         return {"found": False, "payee": payee.name}

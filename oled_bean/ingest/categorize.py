@@ -70,7 +70,7 @@ class Categorizer:
     def choose(self, row: Row, account: str, currency: str) -> Choice:
         """`account` is the statement's own."""
         country = payees.country_of(currency, self._country)
-        self._history = self._history or History(self._index, self._categories, country)
+        self._history = self._history or History(self._index, country)
         payee = payees.identify(row.description, row.counterparty, country)
         ruled = self._by_rules(row, payee, account)
         case = self._case(row, payee, ruled.payee, account, self._history)

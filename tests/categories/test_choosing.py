@@ -74,6 +74,19 @@ def test_hand_written_history_counts_with_or_without_payees(oled, post, booked):
     assert booked("03-04")[1] == UNKNOWN
 
 
+def test_history_is_found_inside_narrations_of_any_script_and_may_choose_cash(oled, post, booked):
+    oled.append(
+        OWN_CHART
+        + "2020-01-01 open Assets:Cash\n"
+        + by_hand('"昨日ふくろう堂で本"', "Expenses:Hobby")
+        + by_hand('"Cake at Café Zéro"', "Expenses:Treats")
+        + by_hand('"Heron Kiosk" ""', "Assets:Cash")
+    )
+    post("03-01 -4.00 ふくろう堂", "03-02 -5.00 CAFE ZERO", "03-03 -20.00 HERON KIOSK", "03-04 -40.00 ATM WITHDRAWAL")
+    found = [booked(f"03-0{day}")[1] for day in range(1, 5)]
+    assert found == ["Expenses:Hobby", "Expenses:Treats", "Assets:Cash", "Assets:Cash"]
+
+
 def test_a_category_outlives_the_card_that_it_was_learned_on(oled, post, booked):
     oled.append(OWN_CHART + by_hand('"Iron Otter" ""', "Expenses:Hobby") + "2025-12-31 close Assets:Old\n")
     post("03-01 -30.00 IRON OTTER 0042", account="Liabilities:New")

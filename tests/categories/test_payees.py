@@ -38,6 +38,8 @@ from oled_bean.books.categories.payees import identify
         ("ｽﾀｰﾊﾞｯｸｽ ｺｰﾋｰ", "スターバックス", "coffee"),
         ("喫茶ふくろう 渋谷店", "喫茶ふくろう", None),
         ("ร้านข้าวป้านิด สาขา 2", "ร้านข้าวป้านิด", None),
+        ("ROUTE 66 DINER 0042", "Route 66 Diner", "dining"),
+        ("SQ *SQ *HARBOR PIZZA", "Harbor Pizza", "dining"),
         ("CHECK 1042", None, None),
         ("MOBILE DEPOSIT", None, None),
     ],

@@ -9,7 +9,7 @@ from oled_bean.books.categories import text
 from oled_bean.books.names import Chart
 from oled_bean.errors import Invalid, NotFound
 from oled_bean.store import layout
-from oled_bean.store.index import Index
+from oled_bean.store.index import Index, Roots
 
 
 class Kind(NamedTuple):
@@ -107,12 +107,6 @@ class Categories:
     def is_category(self, account: str) -> bool:
         return account.partition(":")[0] in self._chart.roots[3:] and account not in self.unknown
 
-    def is_cash(self, account: str) -> bool:
-        """Notes and coins; not a broker's cash."""
-        root, *parts = account.split(":")
-        outer = [text.key(part) for part in parts if part not in ("Current", "Personal") and not _is_code(part)]
-        return root == self._chart.roots.assets and bool(outer) and outer[0].removeprefix("x") in _CASH
-
     def takes(self, account: str, currency: str, date: datetime.date) -> bool:
         """Whether a posting there would pass bean-check."""
         opened = self._chart.opens.get(account)
@@ -149,7 +143,7 @@ class Categories:
 
     def _resolve(self, kind: str, income: bool) -> str | None:
         if kind == "cash":
-            return self._clear_favourite([name for name in self._chart.opens if self.is_cash(name)])
+            return self._clear_favourite([name for name in self._chart.opens if is_cash(name, self._chart.roots)])
         kinds, root = (INCOME, self._chart.roots.income) if income else (EXPENSES, self._chart.roots.expenses)
         if kind not in kinds:
             return None
@@ -177,6 +171,13 @@ class Categories:
             return next(iter(accounts), None)
         first, second, *_ = sorted(accounts, key=lambda account: -self.uses.get(account, 0))
         return first if self.uses.get(first, 0) > 3 * self.uses.get(second, 0) else None
+
+
+def is_cash(account: str, roots: Roots) -> bool:
+    """Notes and coins; not a broker's cash."""
+    root, *parts = account.split(":")
+    outer = [text.key(part) for part in parts if part not in ("Current", "Personal") and not _is_code(part)]
+    return root == roots.assets and bool(outer) and outer[0].removeprefix("x") in _CASH
 
 
 def _fits(kind: str, path: list[str]) -> bool:

@@ -118,6 +118,9 @@ def _name(tokens: list[str]) -> list[str]:
         if kept and (token == _CUT or label in noise("stop") or _BRANCH.fullmatch(token)):
             ended = token != _CUT or any(tokens[at:])
             break
+        if len(kept) == 1 and len(token) < 3 and token.isdigit() and trades.is_word(_key(tokens[at + 1])):
+            kept.append(token)  # Route 66 Diner
+            continue
         if kept and token.isdigit():
             ended = True
             break

@@ -1,19 +1,18 @@
 """The ledger's earlier entries with a merchant, however they were worded, and where each was posted."""
 
 import datetime
-import re
+import json
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from oled_bean import money
 from oled_bean.books import names
-from oled_bean.books.categories import payees, text, trades
-from oled_bean.books.categories.chart import Categories
+from oled_bean.books.categories import chart, payees, text, trades
 from oled_bean.books.categories.payees import Payee
-from oled_bean.store import model
-from oled_bean.store.index import Index
+from oled_bean.store import codec, model
+from oled_bean.store.index import Index, Roots
 from oled_bean.store.model import Transaction
 
 # The index finds an entry of any age that begins with the name. Only this many of the latest are searched inside.
@@ -22,7 +21,9 @@ _REMEMBERED = 30  # entries for one merchant
 _TRUNCATED = 12  # letters, past which a name that stops short was cut off by the bank
 _SAME, _ALIKE, _OTHER = 2, 1, 0
 _EMPTY_WORDS = frozenset(("the", "of", "and", "de", "la", "le", "el", "mr", "mrs", "ms", "dr", "st"))
-_TEXTS = "key, json_extract(body, '$[2]'), json_extract(body, '$[0]'), json_extract(body, '$[4].descriptor')"
+_WAITING = (names.UNCATEGORIZED, names.UNCATEGORIZED_INCOME, names.TRANSFERS)
+_ROWS = "SELECT date, line, key, body FROM entries"
+_Row: TypeAlias = tuple[str, int, int, str]
 
 
 class Vote(NamedTuple):
@@ -38,25 +39,24 @@ class Past(NamedTuple):
     payee: str | None = None  # as this ledger spells it
 
 
-class _Texts(NamedTuple):
-    key: int
+class _Seen(NamedTuple):
+    """As much of an entry as history needs."""
+
     payee: str | None
     narration: str
     descriptor: str | None
+    vote: Vote | None
 
 
 class History:
-    def __init__(self, index: Index, categories: Categories, country: str | None) -> None:
-        self._index, self._categories, self._country = index, categories, country
-        self._transit = f"{index.roots.assets}:{names.TRANSFERS[1]}"
+    def __init__(self, index: Index, country: str | None) -> None:
+        self._db, self._roots, self._country = index.db, index.roots, country
         self._known: dict[object, Past] = {}
 
     def of(self, payee: Payee) -> Past:
         if payee.key not in self._known:
-            past = self._past(payee, self._filed_under(payee.name or ""))
-            if not past.votes and (wider := self._past(payee, self._mentioning(payee))) != Past([]):
-                past = wider
-            self._known[payee.key] = past
+            past = self._past(payee, self._filed_under(payee.name or "")) or self._past(payee, self._mentioning(payee))
+            self._known[payee.key] = past or Past([])
         return self._known[payee.key]
 
     def of_amount(self, description: str, amount: Decimal, account: str, date: datetime.date) -> Past:
@@ -65,73 +65,70 @@ class History:
         if wording and (wording, amount) not in self._known:
             since = datetime.date.fromordinal(max(1, date.toordinal() - 400))
             keys = "SELECT entry FROM postings WHERE account = ? AND date >= ? AND CAST(number AS REAL) = ?"
-            found = self._newest(f"e.key IN ({keys})", account, str(since), float(amount))
-            alike = (entry for entry in found if text.letters(entry.narration) == wording)
-            self._known[wording, amount] = Past(self._votes(alike))
+            query = f"{_ROWS} WHERE key IN ({keys}) ORDER BY date DESC, line DESC LIMIT {_REMEMBERED}"
+            found = (
+                _seen(row[-1], self._roots) for row in self._db.execute(query, (account, str(since), float(amount)))
+            )
+            votes = [entry.vote for entry in found if entry.vote and text.letters(entry.narration) == wording]
+            self._known[wording, amount] = Past(votes)
         return self._known.get((wording, amount), Past([]))
 
-    def _past(self, payee: Payee, candidates: Iterable[_Texts]) -> Past:
-        by_likeness: dict[int, list[int]] = {}
-        for found in candidates:
-            by_likeness.setdefault(self._likeness(payee, found), []).append(found.key)
-            if len(by_likeness.get(_SAME, ())) == 2 * _REMEMBERED:
-                break
-        keys = by_likeness.get(_SAME) or by_likeness.get(_ALIKE)
-        if not keys:
-            return Past([])
-        entries = self._newest(f"e.key IN ({','.join(map(str, keys))})")
-        spelled = [entry.payee for entry in entries if entry.payee]
+    def _past(self, payee: Payee, candidates: Iterable[_Row]) -> Past | None:
+        same: dict[_Row, _Seen] = {}
+        alike: dict[_Row, _Seen] = {}
+        for row in candidates:
+            entry = _seen(row[-1], self._roots)
+            if likeness := _SAME if entry.payee == payee.name else self._likeness(payee, entry):
+                (same if likeness == _SAME else alike)[row] = entry
+                if len(same) == 2 * _REMEMBERED:
+                    break
+        if not (found := same or alike):
+            return None
+        entries = [found[row] for row in sorted(found, reverse=True)[:_REMEMBERED]]
+        spelled = list(dict.fromkeys(entry.payee for entry in entries if entry.payee))
         own = (name for name in spelled if text.key(name) == payee.key)
         # A payee of another name counts where the user has always given these rows that one.
-        renamed = (
-            spelled[0]
-            if len(set(spelled)) == 1 and (_SAME in by_likeness or len(spelled[0]) < len(payee.name or ""))
-            else None
-        )
-        return Past(self._votes(entries), next(own, renamed))
+        is_renamed = len(spelled) == 1 and (same or len(spelled[0]) < len(payee.name or ""))
+        return Past([entry.vote for entry in entries if entry.vote], next(own, spelled[0] if is_renamed else None))
 
-    def _newest(self, where: str, *parameters: object) -> list[Transaction]:
-        order = f"ORDER BY +e.date DESC, e.line DESC, e.key DESC LIMIT {_REMEMBERED}"
-        return self._index.transactions(where, *parameters, tail=order)
-
-    def _filed_under(self, name: str) -> Iterator[_Texts]:
+    def _filed_under(self, name: str) -> Iterator[_Row]:
         """Entries whose payee, or else narration, begins with the name."""
-        keys = "SELECT key FROM entries INDEXED BY by_subject WHERE kind = 'transaction' AND subject BETWEEN ? AND ?"
-        query = f"SELECT {_TEXTS} FROM entries WHERE key IN ({keys} ORDER BY date DESC LIMIT {_REMEMBERED})"
+        filed = "INDEXED BY by_subject WHERE kind = 'transaction' AND subject"
+        newest = f"ORDER BY date DESC LIMIT {_REMEMBERED}"
         name = name.encode(errors="replace").decode()
-        ranges = [
-            (name, name),
-            (name + " ", name + "!"),
-            *((other, other + "!") for other in {name.upper(), name.lower()} - {name}),
-        ]
-        for bounds in ranges:
-            yield from map(_Texts._make, self._index.db.execute(query + " ORDER BY date DESC", bounds))
+        yield from self._db.execute(f"{_ROWS} {filed} = ? {newest}", (name,))
+        longer = f"{_ROWS} WHERE key IN (SELECT key FROM entries {filed} BETWEEN ? AND ? {newest})"
+        for start in (name + " ", *({name.upper(), name.lower()} - {name})):
+            yield from self._db.execute(longer, (start, start.rstrip() + "!"))
 
-    def _mentioning(self, payee: Payee) -> Iterator[_Texts]:
-        entries, joined = self._latest
-        for phrase in {text.phrase(payee.name or ""), payee.printed} if entries else ():
+    def _mentioning(self, payee: Payee) -> Iterator[_Row]:
+        keys, joined = self._latest
+        for phrase in {text.phrase(payee.name or ""), payee.printed}:
             first, *more = phrase.removeprefix("the ").split(" ")
-            # A pattern is slow to compile, and most unknown names fail the plain search.
-            if not first or first not in joined:
-                continue
-            position = offset = 0
-            for hit in re.finditer(re.escape(first) + (rf"\W{{0,3}}{re.escape(more[0][:4])}" if more else ""), joined):
-                position += joined.count("\0", offset, hit.start())
-                offset = hit.start()
-                yield entries[position]
+            second = more[0][:4] if more else ""
+            position = counted = 0
+            at = joined.find(first) if first else -1
+            while at >= 0:
+                end = at + len(first)
+                if second in joined[end : end + 3 + len(second)]:
+                    position += joined.count("\0", counted, at)
+                    counted = at
+                    yield from self._db.execute(f"{_ROWS} WHERE key = ?", (keys[position],))
+                at = joined.find(first, end)
 
     @cached_property
-    def _latest(self) -> tuple[list[_Texts], str]:
-        query = f"SELECT {_TEXTS} FROM entries WHERE kind = 'transaction' ORDER BY date DESC LIMIT {SEARCHED}"
-        entries = list(map(_Texts._make, self._index.db.execute(query)))
-        lines = (f"{payee or ''}\n{narration}\n{raw or ''}".replace("\0", " ") for _, payee, narration, raw in entries)
-        return entries, "\0".join(map(text.folded, lines))
+    def _latest(self) -> tuple[list[int], str]:
+        """The latest entries' keys, and their words as one text that is quick to search."""
+        words = "json_extract(body, '$[0]', '$[4].descriptor', '$[2]')"
+        query = f"SELECT key, {words} FROM entries WHERE kind = 'transaction' ORDER BY date DESC LIMIT {SEARCHED}"
+        rows = self._db.execute(query).fetchall()
+        lines = (line if "\\u" not in line else str(json.loads(line)).replace("\0", " ") for _, line in rows)
+        return [key for key, _ in rows], "\0".join(map(text.folded, lines))
 
-    def _likeness(self, payee: Payee, entry: _Texts) -> int:
-        if entry.payee and (entry.payee == payee.name or text.key(entry.payee) == payee.key):
+    def _likeness(self, payee: Payee, entry: _Seen) -> int:
+        if entry.payee and text.key(entry.payee) == payee.key:
             return _SAME
-        worded = [words for words in entry[1:] if isinstance(words, str) and words]
-        others = [payees.identify(words, None, self._country) for words in worded]
+        others = [payees.identify(words, None, self._country) for words in entry[:3] if words]
         if any(other.key == payee.key for other in others):
             return _SAME
         if not others or others[0].is_brand:  # Uber is not Uber Eats
@@ -140,25 +137,31 @@ class History:
             return _ALIKE
         return _ALIKE if not payee.is_brand and _is_variant(payee.printed, others[0].printed) else _OTHER
 
-    def _votes(self, entries: Iterable[Transaction]) -> list[Vote]:
-        return [vote for entry in entries if (vote := self._vote(entry))]
 
-    def _vote(self, entry: Transaction) -> Vote | None:
-        categories, postings = self._categories, [posting for posting in entry.postings if posting.number]
-        waiting = (*categories.unknown, self._transit)
-        if not postings or any(posting.account in waiting for posting in postings) or "closing" in entry.tags:
-            return None
-        by, own = model.text(entry.meta, "by"), next((p for p in postings if "source" in p.meta), None)
-        chosen = [posting for posting in postings if categories.is_category(posting.account)]
-        chosen = chosen or [posting for posting in postings if categories.is_cash(posting.account)]
-        if not chosen:
-            return own and Vote(None, own.number < 0, abs(own.number), by)
-        main = max(chosen, key=lambda posting: abs(posting.number))
-        outward = main.number > 0
-        side = [p for p in postings if (p.number > 0) == outward and p.currency == main.currency]
-        whole = abs(money.total(posting.number for posting in side))
-        share = abs(money.total(posting.number for posting in side if posting.account == main.account))
-        return Vote(main.account if 10 * share >= 9 * whole else None, outward, whole, by, bool(own))
+@lru_cache(maxsize=32768)
+def _seen(body: str, roots: Roots) -> _Seen:
+    """Remembered by the entry's content, since each of a run's statements asks about the same entries."""
+    entry = codec.load(0, "transaction", "1970-01-01", "", body)
+    assert isinstance(entry, Transaction)
+    return _Seen(entry.payee, entry.narration, model.text(entry.meta, "descriptor"), _vote(entry, roots))
+
+
+def _vote(entry: Transaction, roots: Roots) -> Vote | None:
+    postings = [posting for posting in entry.postings if posting.number]
+    waiting = [f"{getattr(roots, root)}:{rest}" for root, rest in _WAITING]
+    if not postings or any(posting.account in waiting for posting in postings) or "closing" in entry.tags:
+        return None
+    by, own = model.text(entry.meta, "by"), next((p for p in postings if "source" in p.meta), None)
+    chosen = [posting for posting in postings if posting.account.partition(":")[0] in (roots.income, roots.expenses)]
+    chosen = chosen or [posting for posting in postings if chart.is_cash(posting.account, roots)]
+    if not chosen:
+        return own and Vote(None, own.number < 0, abs(own.number), by)
+    main = max(chosen, key=lambda posting: abs(posting.number))
+    outward = main.number > 0
+    side = [p for p in postings if (p.number > 0) == outward and p.currency == main.currency]
+    whole = abs(money.total(posting.number for posting in side))
+    share = abs(money.total(posting.number for posting in side if posting.account == main.account))
+    return Vote(main.account if 10 * share >= 9 * whole else None, outward, whole, by, bool(own))
 
 
 def _is_mentioned(payee: Payee, narration: str) -> bool:
