@@ -14,6 +14,7 @@ _SHAPE = re.compile(r"(\D{0,12}?)((?:\d[\d.,' ]{0,28})?\d|[.,]\d{1,2})(\D{0,12})
 _AFFIX = re.compile(r"[-+()*=]|[^-+()*=\s]+")
 _WHOLE = re.compile(r"\d+|[1-9]\d{0,2}(?:([.,' ])\d{3})(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}")
 _LAKHS = re.compile(r"\d{1,3}(?:,\d{2,3})+\.\d\d")  # the point leaves no doubt, however the commas fall
+_SCIENTIFIC = re.compile(r"-?\d\.\d{1,14}[eE][-+]0?\d")  # larger ones are ids that a spreadsheet has mangled
 _SIDES = {"cr": 1, "c": 1, "h": 1, "dr": -1, "db": -1, "d": -1, "s": -1, "od": -1, "af": -1, "bij": 1}
 _ALIKE = str.maketrans("−–—‐‑‒△▲’‘`٫٬", "--------'''.,", "\u200b\u200e\u200f\u202a\u202b\u202c\ufeff")
 _NOTHING = re.compile(r"[\W_]*|n/?a|null|nil|none|nan", re.IGNORECASE)
@@ -41,6 +42,8 @@ def parse(text: str, mark: str = "") -> Amount | None:
         return None
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_ALIKE)
+    if _SCIENTIFIC.fullmatch(text):
+        return Amount(Decimal(f"{Decimal(text):f}"), mark=".")
     shape = _SHAPE.fullmatch(text.strip().removeprefix("'"))
     if not shape:
         return None

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 
 from oled_bean.errors import Invalid
@@ -36,7 +37,7 @@ def grid(text: str) -> Grid:
     return Grid([[_FORMULA.sub(r"\1", cell) if cell[:1] == "=" else cell for cell in row] for row in rows])
 
 
-def _rows(text: str, delimiter: str) -> "csv.Reader":
+def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
 
 

@@ -26,8 +26,8 @@ class Verdict(NamedTuple):
 
 def prove(rows: Sequence[Row], opening: Decimal | None = None, closing: Decimal | None = None) -> Verdict:
     """For a format that states its balances outright. The rows are oldest first."""
-    ends = (Printed([] if figure is None else [figure]) for figure in (opening, closing))
-    return check([row.amount for row in rows], [row.balance for row in rows], *ends, lambda at: name(rows[at]))
+    first, last = (Printed([] if figure is None else [figure]) for figure in (opening, closing))
+    return check([row.amount for row in rows], [row.balance for row in rows], first, last, lambda at: name(rows[at]))
 
 
 def name(row: Row) -> str:

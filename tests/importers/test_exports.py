@@ -170,6 +170,7 @@ def test_unsigned_amounts_ask_for_the_sign():
         "2025-02-30,Luna,-9.00",
         "2025-03-15,Luna,-9.O0",
         ",Luna,-9.00",
+        "2025-03-15,Luna,NaN",
         "2025-03-15,Luna,-1,234.00",
         "2025-03-15,Luna,-9,50",
     ],

@@ -135,7 +135,7 @@ def _divided(pieces: Sequence[Piece], panes: Sequence[Block]) -> Iterator[Sequen
 
 def _with_dotted_dates(pieces: Sequence[Piece], cells: Sequence[Cell]) -> list[Piece]:
     """02.10 and 20250102 are dates under a date's heading; with no headings, 02.10 is one at the head of a row."""
-    found = []
+    found: list[Piece] = []
     for piece in pieces:
         if piece.kind in ("money", "number") and dates.parse(piece.cell.text, bool(cells)):
             over = max(cells, key=piece.cell.overlap, default=None)

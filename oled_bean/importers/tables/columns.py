@@ -5,12 +5,11 @@ from itertools import permutations
 from typing import NamedTuple
 
 from oled_bean.errors import Usage
-from oled_bean.importers import amounts, currencies, dates
+from oled_bean.importers import currencies
 from oled_bean.importers.document import Table
 from oled_bean.importers.tables import headings
+from oled_bean.importers.tables.content import Column, profile
 from oled_bean.importers.vocabulary import FLOW, LABELS, fold
-
-_SAMPLE = 400
 
 
 class Columns(NamedTuple):
@@ -46,53 +45,11 @@ class Columns(NamedTuple):
 ROLES = Columns._fields[: Columns._fields.index("description") + 1]
 
 
-class _Column:
-    def __init__(self, at: int, heading: str, cells: Sequence[str]) -> None:
-        self.at, self.heading, self.cells = at, heading, cells
-        self.role, self.says = headings.role(heading), headings.meanings(heading)
-        self.filled = [text for text in cells if not amounts.is_blank(text)]
-        self.amounts = [amounts.parse(text) for text in cells]
-        numbers = [amount for amount in self.amounts if amount]
-        stamps = [dates.parse(text, self.role == "date") for text in self.filled]
-        self.dated = sum(map(bool, stamps))
-        # 12.05 is an amount unless the heading says otherwise.
-        doubtful = self.role != "date" and all(stamp.dotted and not stamp.has_year for stamp in stamps if stamp)
-        self.is_date = not doubtful and self.role not in headings.MONEY and 2 * self.dated >= len(self.filled)
-        self.is_date |= self.role == "date" and self.dated > 0
-        if self.role == "date" and len(numbers) > self.dated and any(amount.mark for amount in numbers):
-            self.is_date = False
-        self.is_number = not self.is_date and 2 * len(numbers) >= len(self.filled)
-        self.like_money = self.is_number and any(not amount.bare for amount in numbers)
-        self.has_decimals = self.is_number and any(amount.mark or amount.unit for amount in numbers)
-        if self.role == "date" and self.has_decimals and self.filled:  # "Wert" and "Valeur" name a date or an amount
-            self.role = ""
-        self.used = [bool(amount and amount.number) for amount in self.amounts]
-        units = [currencies.unit(text) for text in cells if text]
-        self.is_currency = bool(units) and 2 * sum(map(bool, units)) > len(units)
-
-    @property
-    def is_direction(self) -> bool:
-        sides = [side(text) for text in self.cells if text]
-        if self.role == "direction":
-            return any(sides)
-        letters = {text.lower() for text in self.cells if len(text) == 1}
-        return bool(sides) and all(sides) and not letters & {"a", "b"} and set(self.cells) - {""} != {"-"}
-
-
-def side(text: str) -> int:
-    """1 or -1 where a cell says nothing but a direction."""
-    if text in ("+", "-"):
-        return 1 if text == "+" else -1
-    found = FLOW.find(text)
-    ways = {("plus" in meanings) - ("minus" in meanings) for _, meanings in found.phrases}
-    return 0 if found.unknown or len(ways) != 1 or any(map(str.isdigit, text)) else ways.pop()
-
-
 def propose(table: Table, pins: Mapping[str, str], paged: bool) -> list[Columns]:
     """The plausible readings, likeliest first. None, if the table has no dates or no money."""
     if paged and any("goods" in headings.meanings(heading) for heading in table.headings):
         return []  # an invoice, or a list of shares
-    columns = _profile(table, paged)
+    columns = profile(table, paged)
     pinned = _pinned(table, pins)
     when = _dates(columns)
     base = _words(columns)._replace(date=when[0] if when else None, posted=when[1] if when[1:] else None)
@@ -105,19 +62,12 @@ def propose(table: Table, pins: Mapping[str, str], paged: bool) -> list[Columns]
     return [proposal for proposal in proposals if proposal.date is not None]
 
 
-def _profile(table: Table, paged: bool) -> list[_Column]:
-    sample = table.records[:: len(table.records) // _SAMPLE + 1]
-    dated = [record for record in sample if any(dates.parse(text, True) for text in record.cells)]
-    rows = [record.cells for record in (sample if paged else dated or sample)]
-    return [_Column(at, heading, [row[at] for row in rows]) for at, heading in enumerate(table.headings)]
-
-
-def _dates(columns: Sequence[_Column]) -> list[int]:
+def _dates(columns: Sequence[Column]) -> list[int]:
     """The day of the purchase, then the day that it was booked, or failing that took value."""
     found = [column for column in columns if column.is_date and column.dated]
     named = [column for column in found if column.role in ("date", "time", "description", "currency", "")]
 
-    def rank(column: _Column) -> tuple[bool, int]:
+    def rank(column: Column) -> tuple[bool, int]:
         sparse = 2 * column.dated < max(other.dated for other in found)
         late = 2 if "value" in column.says else 1 if "posted" in column.says else 0 if "date" in column.says else 3
         return sparse, late
@@ -127,7 +77,7 @@ def _dates(columns: Sequence[_Column]) -> list[int]:
     return [column.at for column in ranked[:1] + later[:1]]
 
 
-def _words(columns: Sequence[_Column]) -> Columns:
+def _words(columns: Sequence[Column]) -> Columns:
     def having(*roles: str) -> list[int]:
         return [column.at for column in columns if column.role in roles and column.filled and not column.is_date]
 
@@ -165,7 +115,7 @@ def _is_wordy(text: str) -> bool:
     return 4 * sum(map(str.isalpha, text)) > sum(map(str.isdigit, text))
 
 
-def _own_account(columns: Sequence[_Column]) -> int | None:
+def _own_account(columns: Sequence[Column]) -> int | None:
     """The other party's account often has the same heading, but it varies and stands further right."""
     first_date = next((column.at for column in columns if column.is_date), 0)
     for column in columns:
@@ -177,8 +127,8 @@ def _own_account(columns: Sequence[_Column]) -> int | None:
     return None
 
 
-def _money(base: Columns, columns: Sequence[_Column]) -> list[Columns]:
-    def having(*roles: str) -> list[_Column]:
+def _money(base: Columns, columns: Sequence[Column]) -> list[Columns]:
+    def having(*roles: str) -> list[Column]:
         found = [column for column in columns if column.role in roles and column.is_number]
         return sorted(found, key=lambda column: (not any(column.used), not column.says & {"billed", "net", "posted"}))
 
@@ -194,7 +144,7 @@ def _money(base: Columns, columns: Sequence[_Column]) -> list[Columns]:
     choices = [_single(base, column, singles) for column in singles]
     if any(column.filled for column in debits + credits):
         debit, credit = (_best_side(found) for found in (debits, credits))
-        pair = base._replace(debit=debit and debit.at, credit=credit and credit.at)
+        pair = base._replace(debit=_place(debit), credit=_place(credit))
         covered = [any(column.used[row] for column in debits + credits) for row in range(len(columns[0].cells))]
         complete = not singles or all(has for has, needs in zip(covered, singles[0].used, strict=True) if needs)
         choices.insert(0 if complete and not (singles and "billed" in singles[0].says) else len(choices), pair)
@@ -204,18 +154,23 @@ def _money(base: Columns, columns: Sequence[_Column]) -> list[Columns]:
     if fees and not any("net" in column.says for column in singles):
         choices = [choice._replace(rival=fees[0]) for choice in choices] + [choices[0]._replace(fee=fees[0])]
     unnamed = [c.at for c in columns if not c.role and c.has_decimals and c.at > choices[0].money[-1]]
-    return [choice._replace(balance=at) for at in (balances[:2] or [None, *unnamed[-1:]]) for choice in choices]
+    places: list[int | None] = [*balances[:2]] or [None, *unnamed[-1:]]
+    return [choice._replace(balance=at) for at in places for choice in choices]
 
 
-def _best_side(found: Sequence[_Column]) -> _Column | None:
+def _place(column: Column | None) -> int | None:
+    return column.at if column else None
+
+
+def _best_side(found: Sequence[Column]) -> Column | None:
     return min(found, key=lambda column: not column.says & {"billed", "posted"}, default=None)
 
 
-def _single(base: Columns, column: _Column, singles: Sequence[_Column]) -> Columns:
+def _single(base: Columns, column: Column, singles: Sequence[Column]) -> Columns:
     if "cents" in column.says:
         return base._replace(cents=column.at)
 
-    def sizes(of: _Column) -> list[object]:
+    def sizes(of: Column) -> list[object]:
         return [amount and abs(amount.number) for amount in of.amounts]
 
     settled = column.says & {"billed", "net", "posted"}
@@ -223,7 +178,7 @@ def _single(base: Columns, column: _Column, singles: Sequence[_Column]) -> Colum
     return base._replace(amount=column.at, rival=next(iter(rivals), None))
 
 
-def _by_content(base: Columns, columns: Sequence[_Column], balances: Sequence[int]) -> list[Columns]:
+def _by_content(base: Columns, columns: Sequence[Column], balances: Sequence[int]) -> list[Columns]:
     free = [c for c in columns if c.role in ("", "description", "type") and c.is_number and any(c.used)]
     found = [c for c in free if c.has_decimals] or [c for c in free if c.like_money] or free
     base = base._replace(description=tuple(at for at in base.description if at not in [c.at for c in found]))
@@ -247,15 +202,16 @@ def _by_content(base: Columns, columns: Sequence[_Column], balances: Sequence[in
         rest = [column.at for column in found if column.at not in choice.money]
         # One column to the right of the amount is taken for the balance, and held to that.
         rival = rest[0] if rest and (balances or rest[1:] or rest[0] < choice.money[0]) else None
-        proposals += [choice._replace(balance=at, rival=rival) for at in balances or rest[::-1][:2] or [None]]
+        places: list[int | None] = [*(balances or rest[::-1][:2])] or [None]
+        proposals += [choice._replace(balance=at, rival=rival) for at in places]
     return proposals
 
 
-def _take_turns(first: _Column, second: _Column) -> bool:
+def _take_turns(first: Column, second: Column) -> bool:
     return any(first.used) and any(second.used) and not any(map(min, first.used, second.used))
 
 
-def _with_currency(choice: Columns, columns: Sequence[_Column]) -> Columns:
+def _with_currency(choice: Columns, columns: Sequence[Column]) -> Columns:
     """Pair the amount, and any original amount, each with its currency's column."""
     if not choice.money:
         return choice
@@ -275,9 +231,7 @@ def _with_currency(choice: Columns, columns: Sequence[_Column]) -> Columns:
         own, theirs = (None, own) if own.at != amount.at + 1 or foreign.at < own.at else (own, None)
     if own and currencies.unit_in(amount.heading) in currencies.CODES:  # "Amount (EUR)" outranks a column
         own, theirs = None, theirs or own
-    return choice._replace(
-        currency=own and own.at, foreign=foreign and foreign.at, foreign_currency=theirs and theirs.at
-    )
+    return choice._replace(currency=_place(own), foreign=_place(foreign), foreign_currency=theirs and theirs.at)
 
 
 def _pinned(table: Table, pins: Mapping[str, str]) -> dict[str, int]:

@@ -10,7 +10,8 @@ from oled_bean.importers.amounts import Amount
 from oled_bean.importers.dates import Stamp
 from oled_bean.importers.document import Record, Table
 from oled_bean.importers.tables import headings
-from oled_bean.importers.tables.columns import Columns, side
+from oled_bean.importers.tables.columns import Columns
+from oled_bean.importers.tables.content import side
 from oled_bean.importers.vocabulary import FLOW, HEADINGS, LABELS
 
 BALANCES = frozenset({"opening", "closing", "carried", "balance"})
@@ -41,12 +42,13 @@ class Entry(NamedTuple):
 class Sorted(NamedTuple):
     entries: list[Entry]
     unread: list[int]  # lines that look like transactions, but whose date or amount makes no sense
+    blank: list[int]  # dated lines with no amount: notices, if the figures tie without them
 
 
 def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) -> Sorted:
     reader = _Reader(table, columns, mark)
     entries: list[Entry] = []
-    unread = []
+    unread, blank = [], []
     last: Stamp | None = None
     reach = -2  # the last line of the latest entry, whose description may run on below it
     for position, record in enumerate(table.records):
@@ -82,6 +84,8 @@ def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) ->
                 entries[-1] = entries[-1]._replace(balance=balance)
             elif garbled and dated and not pending:
                 unread.append(record.line)
+            elif dated and description and not (pending or paged):
+                blank.append(record.line)
             elif entries and not (dated or paged or printed) and record.line == reach + 1 and description:
                 entries[-1] = entries[-1]._replace(description=f"{entries[-1].description} {description}".strip())
                 reach = record.line
@@ -114,7 +118,7 @@ def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) ->
                 reader.foreign(record, description, amount),
             )
         )
-    return Sorted(entries, unread)
+    return Sorted(entries, unread, blank)
 
 
 def _cell(record: Record, at: int | None) -> str:
@@ -215,7 +219,13 @@ class _Reader:
             original, code = amounts.parse(found[2] or found[3]), found[1] or found[4]
             if not original or original.bare:
                 return None
-        if original and original.number and code in currencies.CODES and abs(original.number) != abs(amount.number):
+        if (
+            original
+            and original.number
+            and code
+            and code in currencies.CODES
+            and abs(original.number) != abs(amount.number)
+        ):
             return abs(original.number), code
         return None
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from oled_bean.importers import amounts, currencies, dates
 from oled_bean.importers.amounts import Amount
 from oled_bean.importers.document import Cell, Line
-from oled_bean.importers.tables.columns import side
+from oled_bean.importers.tables.content import side
 from oled_bean.importers.vocabulary import LABELS
 
 _ROLES = ("opening", "closing", "carried", "balance", "total")

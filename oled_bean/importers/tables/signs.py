@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from oled_bean.importers.statement import Kind
-from oled_bean.importers.tables.columns import side
+from oled_bean.importers.tables.content import side
 from oled_bean.importers.tables.entries import Entry
 from oled_bean.importers.vocabulary import FLOW, LABELS
 
