@@ -13,6 +13,8 @@ from oled_bean.redact_names import Names
 
 T = TypeVar("T")
 
+ROOTS_SETTING = "accountRoots"  # those of an adopted ledger, where it has renamed them
+
 _MASK = re.compile(
     r"\[(?:USER|USER_FIRST|USER_LAST|PARTNER|EMPLOYER|ADDRESS|EMAIL|PHONE|NATID|CARD|ACCT|IBAN)(?: \w{4})?\]"
 )
@@ -25,8 +27,8 @@ _PLACES = re.compile(r"config_path|context_path|ledger_path|data_dir|cache_remov
 # Our own ids, and account names, which must come back as they went out.
 _OURS = r"\b(?:tx|tg|cn|ib|dc):[\w~-]+|\bm:[0-9a-f]{12}\b|\bsf-[0-9a-f]+"
 _OURS += r"|\b(?=\d*[a-f])[0-9a-f]{32,}\b|\btransfer-[0-9a-f]{10}\b|\b(?:sha256|SHA256|ed25519):[\w+/=]+"
-_ACCOUNT = r"\b(?:Assets|Liabilities|Equity|Income|Expenses)(?::[^\s:\"',;`]+)+"
-_ACCOUNT += r"(?: +-?\d+(?= [A-Z]))?"  # with the amount, in a posting or an assertion
+_USUAL_ROOTS = ("Assets", "Liabilities", "Equity", "Income", "Expenses")
+_UNDER_ROOT = r"(?::[^\s:\"',;`]+)+(?: +-?\d+(?= [A-Z]))?"  # with the amount, in a posting or an assertion
 _LONGEST_AMOUNT = 10**10  # in free metadata, a whole number above this is taken for somebody's
 
 
@@ -109,7 +111,9 @@ class Redactor:
         config = self._config
         paths = (config.path, config.path.parent, config.data_dir, config.cache_dir, config.ledger_path.parent)
         folders = sorted({re.escape(str(path)) for path in paths if len(path.parts) > 1}, key=len, reverse=True)
-        return re.compile(f"({'|'.join([*folders, _OURS, _ACCOUNT, _MASK.pattern])})")
+        roots = map(re.escape, (*_USUAL_ROOTS, *config.values.get(ROOTS_SETTING, ())))
+        account = rf"\b(?:{'|'.join(roots)}){_UNDER_ROOT}"
+        return re.compile(f"({'|'.join([*folders, _OURS, account, _MASK.pattern])})")
 
     @cached_property
     def _names(self) -> Names:

@@ -7,6 +7,7 @@ from functools import cache
 from oled_bean.config import Config
 
 _TITLES = {"mr", "mrs", "ms", "miss", "dr", "and", "und", "the", "van", "von", "del", "herr", "frau", "mme", "jr", "sr"}
+_PERSON = r"(?i)\s*(?:mrs?|ms|miss|dr|herrn?|frau|mme)\b"
 _COMPANY_FORM = r"(?i)(?:[ ,]+(?:inc|corp|corporation|co|company|ltd|limited|llc|llp|plc|gmbh|ag|sa|bv|pty)\.?)+$"
 _SPACED = r"[A-Za-z\u00c0-\u058f]"  # scripts that put spaces between words
 _OTHER_WIDTH = "[\uff21-\uff9f]"  # Japanese banks print Latin letters wide, and katakana narrow
@@ -44,8 +45,11 @@ class Names:
 def _masks(config: Config, holder: Sequence[str]) -> dict[str, str]:
     masks: dict[str, str] = {}
     for line in [*holder, *config.values.get("statementHolders", ())]:
-        is_address = any(char.isdigit() for char in line) or "," in line
-        masks |= {line: "[ADDRESS]"} if is_address else _variants(line, "[USER]", parts=False)
+        if any(char.isdigit() for char in line) or "," in line:
+            streets = (part.strip() for part in line.split(",") if len(part.split()) > 2 and re.search(r"\d", part))
+            masks |= dict.fromkeys([line, *streets], "[ADDRESS]")
+        else:  # without a title it may be a company, whose words are everybody's
+            masks |= _variants(line, "[USER]", parts=bool(re.match(_PERSON, line)))
     masks |= _from_context(config)
     if (user := config.text("userName")) != "User":
         masks |= _variants(user, "[USER]", parts=False)

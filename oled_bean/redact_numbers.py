@@ -1,13 +1,13 @@
 """Masking what has a shape: emails, phones, cards, accounts and national ids. Dates and amounts never match."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 _WORTH_A_LOOK = re.compile(r"@|\d{4}|\d\d\d[ .-]\d\d|\d\d[ .]\d\d[ .]\d\d[ .]")
 # Not the middle of a longer number, and not the whole part of an amount.
-# No amount has eleven decimals after a comma, or sixteen digits, so there the mark only parts two fields.
-_START = r"(?<!\d)(?:(?<!\d[.,])|(?<=,)(?=\d{11})|(?=\d{15}))"
-_END = r"(?!\d)(?:(?![.,]\d)|(?=[.,]\d+[.,/-]\d)|(?<=\d{16}))"
+# No amount has eleven decimals after a comma, or sixteen digits, so there, as after a date, the mark parts fields.
+_START = r"(?<!\d)(?:(?<!\d[.,])|(?<=,)(?=\d{11})|(?<=-\d\d-\d\d[.,]))"
+_END = r"(?!\d)(?:(?![.,]\d)|(?=[.,]\d+[.,/-]\d|,\d{4})|(?<=\d{16}))"
 _GAP = r"[ \u00a0\u2009\u202f]"
 _DATE = re.compile(
     r"^\d{4}-[0-3]\d-[0-3]\d$|(?:19|20|25)\d\d([-/. ]?)(?:0[1-9]|1[0-2])\1(?:[0-2]\d|3[01])"
@@ -82,6 +82,8 @@ def _is_date_or_amount(match: re.Match[str], found: str) -> bool:
     signed = before[-1:] in ("-", "−") and not before[:-1].strip() and found.isdigit() and len(found) < 13
     if found.isdigit() and (signed or (len(found) < 13 and _is_beside_currency(match))):
         return True
+    if _is_whole_amount_in_table(match):
+        return True
     if re.fullmatch(r"\+\d+(?:[.,]\d{1,3})?|(?:19|20)\d\d-(?:19|20)\d\d", found) and (
         len(found) < 11 or not found[1:].isdigit()
     ):
@@ -94,3 +96,19 @@ def _is_date_or_amount(match: re.Match[str], found: str) -> bool:
 def _is_beside_currency(match: re.Match[str]) -> bool:
     before, after = match.string[max(match.start() - 6, 0) : match.start()], match.string[match.end() : match.end() + 6]
     return bool(re.search(_CURRENCY_BEFORE, before) or re.match(_CURRENCY_AFTER, after))
+
+
+def _is_whole_amount_in_table(match: re.Match[str]) -> bool:
+    """A cell of up to ten digits on a dated line, in a table with no decimals: rupiah, dong, won or yen."""
+    text = match.string
+    if not re.fullmatch(r"[1-9]\d{7,9}", match[0]) or not _is_table_without_decimals(text):
+        return False
+    before = text[text.rfind("\n", 0, match.start()) + 1 : match.start()]
+    after = text[match.end() : match.end() + 3]
+    is_cell = re.search(r'(?:[,;\t|]|  ) ?"?[-+]?$', before) and re.match(r'"? ?(?:[,;\t|\r\n]|$)|  ', after)
+    return bool(is_cell and re.search(r"\d[-/.]\d\d?\b|\d{8}[,;\t]", before))
+
+
+@lru_cache(maxsize=1)
+def _is_table_without_decimals(text: str) -> bool:
+    return text.count("\n") > 1 and not re.search(r"(?<![\d./-])-?\d+(?:\.\d\d(?![\d./-])|,\d\d(?![\d.,/-]))", text)

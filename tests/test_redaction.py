@@ -13,7 +13,9 @@ def redactor(oled):
     context = "## Family\n- Orrin Vask (husband)\n- สมหญิง (mother)\n- May (daughter)\n- ヤマダ タロウ (uncle)\n"
     context += "\n## Income\n- works at Northwind Labs since May\n- Employer: Acme Corp\n"
     oled.config.context_path.write_text(context, encoding="utf-8")
-    return Redactor(oled.config).knowing(["MR TOBIAS J WRENLEY", "14 Alder Row", "Portland, OR 97201"])
+    return Redactor(oled.config).knowing(
+        ["MR TOBIAS J WRENLEY", "14 Alder Row", "Portland, OR 97201", "Flat 4, 18 Larch Road"]
+    )
 
 
 @pytest.mark.parametrize(
@@ -49,6 +51,14 @@ def redactor(oled):
         ("Zoe\u0308 paid", "[USER_FIRST] paid"),
         ("Acme Payroll", "[EMPLOYER] Payroll"),
         ("05 May 2026 ZELLE TO MAY 50.00", "05 May 2026 ZELLE TO [PARTNER] 50.00"),
+        ("documents/2026-01-09.123456789012.pdf", "documents/2026-01-09.[ACCT 9012].pdf"),
+        ("GIFT FOR TOBIAS", "GIFT FOR [USER]"),
+        ("COUNCIL TAX 18 LARCH ROAD", "COUNCIL TAX [ADDRESS]"),
+        (
+            "Account,1234567890\nDate,Text,Debit,Balance\n2026-01-13,SEWA 31926819,12500000,,12500000\n",
+            "Account,[ACCT 7890]\nDate,Text,Debit,Balance\n2026-01-13,SEWA [ACCT 6819],12500000,,12500000\n",
+        ),
+        ("Date,To,Amount\n\n2026-01-13,31926819,-5.00\n", "Date,To,Amount\n\n2026-01-13,[ACCT 6819],-5.00\n"),
         ("2026-01-02 MAY", "2026-01-02 [PARTNER]"),
     ],
 )
@@ -70,6 +80,8 @@ def test_masks(redactor, text, masked):
         "May 5, 2026; 12-May-26; 12MAY; 3. May; May 2026",
         "1792-01-01 9999-12-31T00:00:00.000Z '2026-13-04' 01022026",
         "01.02.26 12.30",
+        "-20.000000000000000000000000 EUR",
+        "Date  Text  Debit  Balance\n\n13/01  SEWA      12500000    112500000\n",
         "02/01 0123 456",
         "IDR 15000000; Rp 15000000; +12 345 678; 1,08345678",
         "  Assets:Bank  15000000 THB",
@@ -129,3 +141,11 @@ def test_a_masked_value_is_never_stored(oled, redactor, tmp_path):
     ):
         assert "masked value" in oled(*words, code=6).stderr, words
     assert (oled.text(), oled.config.values) == before
+
+
+def test_accounts_under_renamed_roots_come_back_whole(bare, tmp_path):
+    main = tmp_path / "old" / "main.beancount"
+    main.parent.mkdir()
+    main.write_text('option "name_assets" "Aktiva"\n2020-01-01 open Aktiva:Max:Giro-12345678\n')
+    bare("config", "--init", "--ledger", main, "--user-name", "Max Muster")
+    assert "Aktiva:Max:Giro-12345678" in bare("query", "SELECT account FROM #accounts").stdout

@@ -56,6 +56,7 @@ def configure(config: Config, settings: Mapping[str, str], *, init: bool = False
     """
     from oled_bean.books.session import open_books
     from oled_bean.store.create import create
+    from oled_bean.store.index import Roots
 
     if init and config.exists and config.ledger_path.exists() and config.data_dir.exists():
         raise Invalid(f"{config.path} is set up already", "change a setting with its flag, without --init")
@@ -71,8 +72,10 @@ def configure(config: Config, settings: Mapping[str, str], *, init: bool = False
     create(planned.ledger_path, planned.currency)
     adoption = None
     with open_books(planned) as books:
-        with books.store.read(partial=True):
-            pass  # a path that cannot serve as the index is refused before it is saved
+        # A path that cannot serve as the index is refused here, before it is saved.
+        with books.store.read(partial=True) as index:
+            if index.roots != Roots():
+                changes[redact.ROOTS_SETTING] = list(index.roots)
         if had[1] and (init or changes.get("ledgerPath") or not config.exists):
             from oled_bean.books import adopt
 
