@@ -27,6 +27,7 @@ class _Column(NamedTuple):
     picture: bool
     fixed: bool  # it is never wrapped
     least: int  # the width that it needs
+    unbroken: int  # the width at which no word is cut
 
 
 def show(
@@ -84,8 +85,9 @@ def draw(
     console = call.out.console
     usual = console.width
     # On a narrow terminal the pictures go first. After that lines run over, since a cut figure is a wrong one.
-    while (needed := sum(column.least + 2 for column in laid) - 2) > usual and any(c.picture for c in laid):
+    while sum(column.unbroken + 2 for column in laid) - 2 > usual and any(column.picture for column in laid):
         laid.remove([column for column in laid if column.picture][-1])
+    needed = sum(column.least + 2 for column in laid) - 2
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for column in laid:
         table.add_column(
@@ -111,7 +113,9 @@ def _column(call: Call, key: str, heading: str, rows: Sequence[Row], priced: boo
     width = max(cell_len(line) for text in (heading, *texts) for line in text.split("\n"))
     is_name = width <= _WIDEST_NAME and not any(" " in text for text in texts)
     fixed = numeric or picture or is_name or width <= _NARROWEST_PROSE
-    return _Column(cell(heading), texts, numeric, picture, fixed, width if fixed else _NARROWEST_PROSE)
+    least = width if fixed else _NARROWEST_PROSE
+    unbroken = max([least, *(cell_len(word) for text in texts for word in text.split())])
+    return _Column(cell(heading), texts, numeric, picture, fixed, least, unbroken)
 
 
 def _unit(key: str, row: Row) -> str | None:
@@ -129,12 +133,18 @@ def _text(call: Call, value: object, unit: str | None) -> str:
         return "\n".join(
             localized(call.config.locale, item["number"], item["currency"]) + _cost(call, item) for item in amounts
         )
-    return cell(value)
+    return cell(_spelled(value))
 
 
 def _spelled(value: object) -> object:
-    """Amounts as Beancount writes them."""
-    return [f"{item['number']:f} {item['currency']}" for item in _amounts(value)] or value
+    """Amounts and metadata as Beancount writes them."""
+    if amounts := _amounts(value):
+        return [
+            f"{item['number']:f} {item['currency']}"
+            + (f" {{{cell(_spelled(item['cost']))}}}" if "cost" in item else "")
+            for item in amounts
+        ]
+    return [f"{key}: {cell(_spelled(item))}" for key, item in value.items()] if isinstance(value, Mapping) else value
 
 
 def _cost(call: Call, position: Row) -> str:
@@ -164,7 +174,7 @@ def _write_csv(rows: list[Row], keys: list[str]) -> None:
         currencies = sorted({amount["currency"] for held in amounts for amount in held})
         mixed = any(row.get(key) and not held for row, held in zip(rows, amounts, strict=True))
         if mixed or not currencies:
-            columns.append([key, *(row.get(key) for row in rows)])
+            columns.append([key, *(_spelled(row.get(key)) for row in rows)])
             continue
         for currency in currencies:
             numbers = ([amount["number"] for amount in held if amount["currency"] == currency] for held in amounts)

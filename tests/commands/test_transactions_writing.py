@@ -12,6 +12,7 @@ def postings(oled, id):
 def test_bad_values_are_refused_by_name_and_never_rounded(home_books, add):
     before = home_books.text()
     assert "2025-02-30" in add("1", "2025-02-30", code=2)["message"]
+    assert "Buddhist" in add("1", "2569-01-05", code=6)["hint"]
     assert "10.005" in add("10.005", code=6)["message"]
     assert "1,50" in add("1,50", code=2)["message"]
     assert "above zero" in add("-5", code=6)["message"]

@@ -128,3 +128,9 @@ def test_reports_are_csv_too_and_serve_a_personal_ledger(oled):
     assert oled("report", "ageing").rows == []
     oled("report", "balance-sheet", "--branch", "hq", code=5)
     oled("report", "income-statement", "--period", "May", code=5)
+
+
+@pytest.mark.parametrize(("flag", "value"), [("--month", "2026-05"), ("--year", "2026")])
+def test_a_period_is_given_as_in_other_reports(oled, flag, value):
+    command = ("report", "income-statement")
+    assert oled(*command, flag, value).stdout == oled(*command, "--period", value).stdout

@@ -127,3 +127,11 @@ def test_a_new_ledgers_tolerance_does_not_reshape_amounts(oled):
     oled.append('2024-01-03 * "y"\n  Assets:Bank 3.00 USD @@ 1000 JPY\n  Assets:Cash -1000 JPY\n')
     entries, errors, _ = loader.load_file(str(oled.main))
     assert (str(entries[-2].postings[1].units.number), errors) == ("-100", [])
+
+
+def test_a_pipe_spells_out_lots_and_metadata(oled):
+    main = oled.config.ledger_path
+    lot = '2020-01-02 * "Buy"\n  Assets:Fund  2 FUND {10.00 USD}\n  Assets:Cash\n'
+    main.write_text(f'{main.read_text()}\n2020-01-01 open Assets:Cash\n2020-01-01 open Assets:Fund\n  a: "b"\n{lot}')
+    shown = oled("query", "SELECT position, open_meta(account) WHERE account ~ 'Fund'", json=False).stdout
+    assert shown.startswith("2 FUND {10.00 USD}\t") and "a: b" in shown

@@ -72,7 +72,7 @@ def post(
 ) -> Transaction:
     if debit == credit:
         raise Invalid(f"{debit} is both the debit and the credit account", "name two different accounts")
-    date = date or today()
+    date = plausible(date or today())
     for account in (debit, credit):
         chart.open(change, account, date)
     postings = (Posting(debit, amount, currency), Posting(credit, -amount, currency))
@@ -83,6 +83,13 @@ def positive(amount: Decimal, currency: str) -> Decimal:
     if money.checked(amount, currency) <= 0:
         raise Invalid(f"amount {amount} is not above zero", "for a refund, swap the debit and credit accounts")
     return money.checked(amount, currency)
+
+
+def plausible(date: datetime.date) -> datetime.date:
+    """A slip in the year would hide the entry from every report, and stretch their range over centuries."""
+    if not 1900 <= date.year < 2200:
+        raise Invalid(f"date {date} is out of range", "give the Gregorian year; a Buddhist-era year is 543 ahead")
+    return date
 
 
 def today() -> datetime.date:

@@ -45,7 +45,7 @@ def update(books: Books, id: str, patch: Patch) -> TransactionUpdated:
             entry = _with_amount(entry, patch.amount, patch.posting, patch.against)
         entry = _with_accounts(change, chart, entry, patch)
         if patch.date:
-            entry = entry._replace(date=patch.date)
+            entry = entry._replace(date=adding.plausible(patch.date))
             for account in model.accounts_of(entry):
                 chart.open(change, account, patch.date)
         entry = edits.save(change, before, _keeping_id(change.index, entry))

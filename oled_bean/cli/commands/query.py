@@ -16,7 +16,7 @@ def _run(call: Call) -> None:
     args = call.args
     if args.query is None:
         named = named_queries(call.books)
-        empty = 'The ledger names no queries. Try: oled query "SELECT account, sum(position) GROUP BY account"'
+        empty = 'The ledger names no queries. Try:\n  oled query "SELECT account, sum(position) GROUP BY account"'
         tabular.show(
             call, named, {"name": "Name", "query": "Query"}, Returned(type="summary", returned=len(named)), empty
         )

@@ -6,6 +6,11 @@ from oled_bean.cli.journals import BRANCH, FROM, PERIOD, TO, scope_from
 from oled_bean.cli.tabular import CSV, is_drawn, show
 from oled_bean.contract.company import AgeingRow, StatementRow, StatementSummary, TrialBalanceRow
 
+_PERIODS = [
+    PERIOD,
+    argument("--month", "the same as --period 2026-05", dest="period", metavar="YYYY-MM"),
+    argument("--year", "the same as --period 2026", dest="period", metavar="YYYY"),
+]
 _STATEMENT = {"account": "Account", "amount": "Amount", "currency": "Currency"}
 _MOVES = {"opening": "Opening", "debits": "Debits", "credits": "Credits"}
 _AGEING = {
@@ -83,7 +88,7 @@ COMMANDS = [
         "oled report trial-balance --period 2026-05",
         _trial_balance,
         [
-            PERIOD,
+            *_PERIODS,
             FROM,
             TO,
             BRANCH,
@@ -98,7 +103,7 @@ COMMANDS = [
         "Income, expenses and net income, of closed periods too",
         "oled report income-statement --period 2026-05",
         _income_statement,
-        [PERIOD, FROM, TO, BRANCH, CSV],
+        [*_PERIODS, FROM, TO, BRANCH, CSV],
         [StatementRow, StatementSummary],
     ),
     Command(
@@ -106,7 +111,7 @@ COMMANDS = [
         "Assets, liabilities and equity at the end of a period",
         "oled report balance-sheet --period 2026-05",
         _balance_sheet,
-        [PERIOD, TO, BRANCH, CSV],
+        [*_PERIODS, TO, BRANCH, CSV],
         [StatementRow, StatementSummary],
     ),
     Command(
@@ -114,7 +119,7 @@ COMMANDS = [
         "Receivables and payables by counterparty and age",
         "oled report ageing --to 2026-06-30",
         _ageing,
-        [PERIOD, TO, BRANCH, argument("--kind", "only one side", choices=("receivable", "payable")), CSV],
+        [*_PERIODS, TO, BRANCH, argument("--kind", "only one side", choices=("receivable", "payable")), CSV],
         [AgeingRow, StatementSummary],
     ),
 ]

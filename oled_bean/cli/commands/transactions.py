@@ -42,13 +42,15 @@ def _table(out: Output, rows: Sequence[Mapping[str, Any]], columns: dict[str, st
     if out.terminal:
         rows = [{**row, "description": _described(row)} for row in rows]
         if out.console.width < _ROOMY:
-            rows = [
-                {**row, "debit_account_id": f"{row['credit_account_name']} → {row['debit_account_name']}"}
-                for row in rows
-            ]
+            rows = [{**row, "debit_account_id": _route(row)} for row in rows]
             columns = {key: title for key, title in columns.items() if key != "credit_account_id"}
             columns["debit_account_id"] = "From → to"
     out.table(rows, columns, summary, empty)
+
+
+def _route(row: Mapping[str, Any]) -> str:
+    key = "id" if row["credit_account_name"] == row["debit_account_name"] else "name"
+    return f"{row[f'credit_account_{key}']} → {row[f'debit_account_{key}']}"
 
 
 def _described(row: Mapping[str, Any]) -> str:
