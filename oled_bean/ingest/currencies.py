@@ -29,10 +29,8 @@ def settle(statement: Statement, asked: str | None, held_in: Sequence[str], usua
     own = [code for code in held_in if fits(statement, code)]
     if len(own) == 1:
         return own[0]
-    local = statement.currency or _of_country(statement.country)
-    for code in (local, None if local else usual):
-        if code and fits(statement, code):
-            return code
+    if (code := local(statement) or usual) and fits(statement, code):
+        return code
     printed = f"prints only “{statement.currency_sign}”" if statement.currency_sign else "names no currency"
     raise InputRequired(f"which currency is this in? The file {printed}", None, {"ask": "currency"})
 
@@ -44,9 +42,10 @@ def fits(statement: Statement, currency: str) -> bool:
     return money.places(currency) > 0 or all(row.amount == row.amount.to_integral_value() for row in statement.rows)
 
 
-def _of_country(country: str | None) -> str | None:
-    if not country:
-        return None
+def local(statement: Statement) -> str | None:
+    """The currency that the file settles, else that of the country on its page."""
+    if statement.currency or not statement.country:
+        return statement.currency
     from babel.numbers import get_territory_currencies
 
-    return next(iter(get_territory_currencies(country)), None)
+    return next(iter(get_territory_currencies(statement.country)), None)

@@ -42,21 +42,22 @@ def drop(change: Change, file: str) -> Dropped:
 
 def withdraw(change: Change, file: str, entries: list[Transaction]) -> list[Transaction]:
     """Take the file's rows off these entries. Returns those that went with them."""
-    transfers, removed = Transfers(change), []
+    transfers, removed, lone = Transfers(change), [], []
     for entry in entries:
         left, orphaned = _without_file(entry, file)
         change.replace(left)
         if orphaned:
             transfers.withdraw_question(left)
             if any(statements.sources(posting.meta) for posting in left.postings):
-                transfers.release(left)  # the other side of a transfer, which its own bank still vouches for
+                lone.append(transfers.release(left))  # a transfer's other side, which its own bank still vouches for
             else:
                 change.remove(left)
                 removed.append(left)
     for link in {link for entry in removed for link in entry.links if link.startswith("transfer-")}:
         for twin in change.index.marked("^", link):
             if isinstance(twin, Transaction):
-                transfers.release(twin)
+                lone.append(transfers.release(twin))
+    transfers.pair_again(lone)
     return removed
 
 

@@ -3,7 +3,7 @@
 import datetime
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from decimal import Decimal
 
 from oled_bean.books import statements
@@ -14,6 +14,7 @@ from oled_bean.store.index import Index
 from oled_bean.store.model import Directive
 
 _NEAR = datetime.timedelta(3)
+_WHOLE_NUMBER = 8  # digits
 _OVERLAP_SHARE = 0.6  # of the amounts on days that both have; less is two accounts with habits in common
 
 
@@ -21,6 +22,49 @@ def linked_accounts(index: Index, statement: Statement, candidates: Sequence[str
     """Those of the accounts whose rows the statement repeats, or else whose balance it continues."""
     overlapping = [account for account in candidates if overlaps(index, account, statement)]
     return overlapping or [account for account in candidates if _continues(index, account, statement)]
+
+
+def is_surely_of(index: Index, account: str, statement: Statement) -> bool:
+    """Evidence enough to make two accounts one."""
+    return overlaps(index, account, statement, least=3) or _continues(index, account, statement)
+
+
+def rules_out(index: Index, account: str, statement: Statement) -> bool:
+    """Whether the account's files cover several of the statement's days, and lack most of those amounts."""
+    known = statements.of_account(index, account)
+    rows = [row for row in statement.rows if any(c.start + _NEAR <= row.date <= c.end - _NEAR for c in known)]
+    if len(rows) < 3:
+        return False
+    query = "SELECT number FROM postings WHERE account = ? AND date BETWEEN ? AND ?"
+    first, last = periods.first_day(statement) - _NEAR, periods.last_day(statement) + _NEAR
+    there = {abs(Decimal(number)) for (number,) in index.sql(query, account, str(first), str(last))}
+    return sum(abs(row.amount) in there for row in rows) <= len(rows) // 3
+
+
+def is_replacement(index: Index, opened: Directive, statement: Statement) -> bool:
+    """A lost card's successor has a new number at the same bank, and takes over the debt."""
+    if statement.kind != "card" or not statement.institution or "institution" not in opened.meta:
+        return False
+    middle = periods.last_day(statement) - 2 * _NEAR
+    is_free = not any(covered.holds(middle) for covered in statements.of_account(index, opened.subject))
+    return is_free and same_bank(opened, statement) and _continues(index, opened.subject, statement)
+
+
+def siblings(index: Index, file: str, statement: Statement) -> set[str]:
+    """A combined statement's other accounts: those that it has closed on the same day at another balance."""
+    if statement.closing is None or len(re.findall(r"\d", statement.number or "")) >= _WHOLE_NUMBER:
+        return set()
+    return {
+        other.account
+        for other in statements.of_file(index, file)
+        if other.end == statement.end and other.closing not in (None, statement.closing, statement.opening)
+    }
+
+
+def printed_beside(index: Index, accounts: Collection[str]) -> list[str]:
+    """The accounts that have shared a file with these."""
+    files = {covered.file for account in accounts for covered in statements.of_account(index, account)}
+    return sorted({covered.account for file in files for covered in statements.of_file(index, file)} - set(accounts))
 
 
 def same_number(one: str, other: str) -> bool:
@@ -41,13 +85,15 @@ def _characters(number: str) -> str:
     return re.sub(r"[^0-9A-Z*]", "", re.sub(r"[X•●·#…]|\.{2,}", "*", number.upper()))
 
 
+def has_whole_number(opened: Directive, statement: Statement) -> bool:
+    numbers = model.series(opened.meta, "number") or [""]
+    return all(len(re.findall(r"\d", number)) >= _WHOLE_NUMBER for number in (statement.number or "", *numbers))
+
+
 def same_bank(opened: Directive, statement: Statement) -> bool:
     """A few last digits recur from bank to bank; a whole number does not."""
     known = model.text(opened.meta, "institution")
-    digits = min(
-        len(re.findall(r"\d", number)) for number in (statement.number or "", *model.series(opened.meta, "number"))
-    )
-    if digits >= 8 or not known or not statement.institution:
+    if has_whole_number(opened, statement) or not known or not statement.institution:
         return True
     return wording.alike(*(re.sub(r"(?i)\bbank\b", "", name) for name in (known, statement.institution)))
 

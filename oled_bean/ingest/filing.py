@@ -65,7 +65,7 @@ def _post_statement(
     books: Books, change: Change, job: Job, wishes: accounts.Wishes, statement: Statement, told: Told
 ) -> tuple[PostedStatement, set[str]]:
     layout, wishes = job.reading.layout, wishes._replace(account=told.account or wishes.account)
-    account, currency = accounts.place(change, statement, layout, wishes)
+    account, currency = accounts.place(change, statement, layout, wishes, job.file.id)
     draft = periods.drafted(statement, job.file.id, account, currency, layout, is_page=job.reading.is_page)
     posted = posting.post(change, books.config, draft, [row for row in statement.rows if row.amount], told.given)
     covered, outcomes = posted.covered, Counter(posted.outcomes)

@@ -42,7 +42,7 @@ class Matches(NamedTuple):
 
 
 class _Edge(NamedTuple):
-    rank: tuple[int, int, int]  # the lowest is the best
+    rank: tuple[int, ...]  # the lowest is the best
     row: int
     candidate: int
     sure: bool
@@ -85,7 +85,10 @@ def match(index: Index, new: Covered, rows: Sequence[Row], found: list[Candidate
         if edge.sure and edge.row not in placed and edge.candidate not in taken:
             taken[edge.candidate] = edge.row
             placed.add(edge.row)
-    _shift_chains(judge, [edge for edge in edges if edge.sure], taken, placed)
+    sure = [edge for edge in edges if edge.sure]
+    _shift_chains(judge, sure, taken, placed)
+    taken = _prefer_needed(judge, sure, taken)
+    placed = set(taken.values())
     matches = Matches({row: found[candidate] for candidate, row in taken.items()}, {}, {})
     for edge in edges:
         if edge.row not in placed and edge.candidate not in taken:
@@ -98,7 +101,9 @@ def match(index: Index, new: Covered, rows: Sequence[Row], found: list[Candidate
             left[wording.words(item.text)[:2]].append(item)
     for position, row in enumerate(rows) if left else ():
         namesakes = [] if position in placed else left.get(wording.words(row.description)[:2], [])
-        if earlier := next((item for item in namesakes if _is_settlement(new, row, item)), None):
+        if earlier := next(
+            (item for item in namesakes if _is_settlement(new, row, item) or _is_restated(new, row, item)), None
+        ):
             namesakes.remove(earlier)
             matches.settled[position] = earlier
     return matches
@@ -116,6 +121,37 @@ class _Judge:
         self._references_hold = bool(agreeing) and all(agreeing)
         with_reference = [item for item in found if item.reference and self.expects(item)]
         self._references_untried = not agreeing and len(with_reference) == 1
+        self._amounts = Counter(row.amount for row in rows) + Counter(item.amount for item in found)
+        self._dated_alike = self._files_dated_alike()
+
+    def _files_dated_alike(self) -> set[str]:
+        """The files that give the same day as this one to every row that its amount alone picks out."""
+        single = {row.amount: row for row in self.rows if self._amounts[row.amount] == 2}
+        agreeing: dict[str, list[bool]] = defaultdict(list)
+        for item in self.found:
+            for source in item.sources if item.amount in single else ():
+                if abs((source.date - single[item.amount].date).days) <= DRIFT:
+                    agreeing[source.file].append(source.date == single[item.amount].date)
+        return {file for file, verdicts in agreeing.items() if len(verdicts) >= 3 and all(verdicts)}
+
+    def _is_another_day(self, row: Row, candidate: Candidate) -> bool:
+        """Where two files date rows alike, a recurring amount on another day is another event."""
+        dates = [source.date for source in candidate.sources if source.file in self._dated_alike]
+        if self._amounts[row.amount] <= 2 or not dates or row.date in dates:
+            return False
+        # What was pending when an export was taken may be given a later day in the next.
+        return not any(
+            not earlier.tied and not row.posted and 0 <= (earlier.end - min(row.date, *dates)).days <= _TYPED_CLOSE
+            for covered in candidate.files
+            if covered.layout == self.new.layout
+            for earlier in [min(covered, self.new, key=lambda item: item.end)]
+        )
+
+    def _posted_elsewhere(self, row: Row, candidate: Candidate) -> bool:
+        """Whether either's posting date lies outside a proved statement that the other is on."""
+        sides = [(row.posted, covered) for covered in candidate.files]
+        sides.append((model.day(candidate.entry.meta, "posted"), self.new))
+        return any(date and periods.is_proved(covered) and not covered.holds(date) for date, covered in sides)
 
     def expects(self, candidate: Candidate) -> bool:
         """Whether the new file covers the candidate's day, and so ought to have it."""
@@ -148,9 +184,10 @@ class _Judge:
                         if wording.same(row.description, candidate.text)
                         else 2 - wording.alike(row.description, candidate.text)
                     )
-                    yield _Edge(
-                        (0 if by_reference else 1 + (words == 2) + 2 * bool(days), days, words), position, at, sure
-                    )
+                    nearness = 0 if by_reference else 1 + (words == 2) + 2 * bool(days)
+                    other_day = not any(source.date == row.date for source in candidate.sources)
+                    rank = (nearness, days, other_day, self._posted_elsewhere(row, candidate), words)
+                    yield _Edge(rank, position, at, sure)
 
     def _verdict(self, row: Row, candidate: Candidate, days: int) -> bool | None:
         """True for the same event, False for perhaps, None for no."""
@@ -168,6 +205,8 @@ class _Judge:
                 return row.reference == candidate.reference or None
             if self._references_untried and not proved_twice:
                 return None if days else False
+        if self._is_another_day(row, candidate) or (days and self._posted_elsewhere(row, candidate)):
+            return None
         if not days:
             # Where two exports only touch, each may have its own part of the day.
             touching = all(covered.end == new.start or covered.start == new.end for covered in files)
@@ -215,8 +254,52 @@ def _shift_chains(judge: _Judge, edges: list[_Edge], taken: dict[int, int], plac
             taken[free], free = came_by[free]
 
 
+def _prefer_needed(judge: _Judge, edges: list[_Edge], taken: dict[int, int]) -> dict[int, int]:
+    """What lies inside a proved period must be on its statement, so it goes before a namesake just outside."""
+    if periods.is_proved(judge.new):
+        inside = {at for at, item in enumerate(judge.found) if judge.expects(item)}
+        taken = _displace([(edge.candidate, edge.row) for edge in edges], taken, inside)
+    proofs = {covered for item in judge.found for covered in item.files if periods.is_proved(covered)}
+    inside = {at for at, row in enumerate(judge.rows) if any(proof.holds(row.posted or row.date) for proof in proofs)}
+    by_row = _displace([(edge.row, edge.candidate) for edge in edges], {row: at for at, row in taken.items()}, inside)
+    return {at: row for row, at in by_row.items()}
+
+
+def _displace(edges: list[tuple[int, int]], partners: dict[int, int], needed: set[int]) -> dict[int, int]:
+    """Find each needed one a partner, by moving others along until one that is not needed goes without."""
+    options: dict[int, list[int]] = defaultdict(list)
+    for one, partner in edges:
+        options[one].append(partner)
+    holders = {partner: one for one, partner in partners.items()}
+    for start in sorted((needed & options.keys()) - partners.keys()):
+        moves: dict[int, tuple[int, int] | None] = {start: None}  # who gives way → who takes its partner, and which
+        queue = [start]
+        for one in queue:
+            if one not in needed:
+                while move := moves[one]:
+                    one, holders[move[1]] = move[0], move[0]
+                break
+            for partner in options[one]:
+                if partner in holders and holders[partner] not in moves:
+                    moves[holders[partner]] = (one, partner)
+                    queue.append(holders[partner])
+    return {one: partner for partner, one in holders.items()}
+
+
+def _is_restated(new: Covered, row: Row, candidate: Candidate) -> bool:
+    """One row of a day that both files have in full, at two amounts: a person has changed it, or the bank has."""
+    return (
+        row.date in candidate.dates
+        and wording.same(row.description, candidate.text)
+        and row.amount * candidate.amount > 0
+        and isinstance(candidate.entry, Transaction)
+        and not any(covered.tied for covered in candidate.files)
+        and all(covered.start < row.date < covered.end for covered in (new, *candidate.files))
+    )
+
+
 def _is_settlement(new: Covered, row: Row, candidate: Candidate) -> bool:
-    """A bill that was still pending at the end of one unproven export, and has its tip in a later file."""
+    """A bill that was still pending at the end of one unproven export, and has its final amount in a later file."""
     old = max(candidate.files, key=lambda covered: covered.end)
     earlier, date = (old, min(candidate.dates)) if old.end < new.end else (new, row.date)
     pending, final = (candidate.amount, row.amount) if earlier is old else (row.amount, candidate.amount)
@@ -227,7 +310,7 @@ def _is_settlement(new: Covered, row: Row, candidate: Candidate) -> bool:
         and all(abs(other - row.date).days <= _TYPED_CLOSE for other in candidate.dates)
         and (new if earlier is old else old).start < date
         and pending < 0
-        and 1 < final / pending <= Decimal("1.4")
+        and (1 < final / pending <= Decimal("1.4") or (final < 0 and wording.same(row.description, candidate.text)))
     )
 
 

@@ -33,6 +33,7 @@ class Given(NamedTuple):
     tags: frozenset[str] = frozenset()
     number: int | None = None  # the row's number in its file
     links: frozenset[str] = frozenset()
+    complete: bool = False  # no payee is to be looked for either; only the user's rules may add to it
 
 
 class Posted(NamedTuple):
@@ -82,7 +83,9 @@ def post(
     added = change.add_all(writer.drafts)
     prove(change, covered)
     keys = ",".join(str(entry.key) for entry in added)
-    paired = Transfers(change, config.text("userName")).pair(index.transactions(f"e.key IN ({keys})"))
+    transfers = Transfers(change, config.text("userName"))
+    free = ",".join(str(entry.key) for entry in added if transfers.is_free(entry))
+    paired = transfers.pair(index.transactions(f"e.key IN ({free})"))
     query = f"SELECT DISTINCT value FROM marks WHERE name = 'question' AND entry IN ({keys})"
     asked = {asking.parse(text).id for (text,) in index.sql(query)}
     if paired:  # of two rows on one day, the arriving one has been folded into the other's entry
@@ -123,7 +126,10 @@ class Writer:
         own = Posting(
             covered.account, number, covered.currency, model.present(source=source and str(source), ref=row.reference)
         )
-        choice = self._categorizer.choose(row, covered.account, covered.currency)
+        if given.complete:
+            choice = self._categorizer.by_rules_alone(row, covered.account, covered.currency)
+        else:
+            choice = self._categorizer.choose(row, covered.account, covered.currency)
         if given.others or (choice.account and not self._may_guess(choice.account)):
             choice = choice._replace(account=None, by=None)
         id = model.text(given.meta, "id") or self._id(row)
@@ -165,7 +171,10 @@ class Writer:
         entry = entry.with_posting(
             position, posting._replace(meta={**posting.meta, **model.present(ref=row.reference)})
         )
-        corrected = row.amount != posting.number and all(other.end < covered.end for other in candidate.files)
+        # An id keeps the amount that the entry was made with, so a match shows that the change is a person's.
+        is_edited = entry.id == dating.derived_id(self._content(row), 1)
+        is_newer = not is_edited and all(other.end < covered.end for other in candidate.files)
+        corrected = row.amount != posting.number and (is_newer or periods.is_proved(covered))
         if corrected:
             entry = _with_amount(entry, position, money.padded(row.amount, covered.currency))
         entry = change.replace(entry)
@@ -199,8 +208,11 @@ class Writer:
         first, last = max(covered.start for covered in proofs), min(covered.end for covered in proofs)
         return min(max(periods.entry_date(row, self._covered), first), last)
 
+    def _content(self, row: Row) -> str:
+        return dating.derived_id(self._covered.account, row.date, row.amount.normalize(), row.description)
+
     def _id(self, row: Row) -> str:
-        content = dating.derived_id(self._covered.account, row.date, row.amount.normalize(), row.description)
+        content = self._content(row)
         while True:
             self._repeats[content] += 1
             id = dating.derived_id(content, self._repeats[content])

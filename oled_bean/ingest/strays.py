@@ -32,6 +32,9 @@ def clear(change: Change, new: Covered) -> None:
     if periods.is_proved(new):
         _refuse_if_padded(change.index, new)
     known = statements.of_account(change.index, new.account, new.currency)
+    for covered in known:
+        if not covered.tied and covered.closing is not None and covered.overlaps(new, DAY * DRIFT):
+            _move_late_postings(change, covered, known)
     for proof in [covered for covered in known if covered.overlaps(new) and periods.is_proved(covered)]:
         left = []
         for entry, position in _unclaimed(change.index, proof):
@@ -45,8 +48,46 @@ def clear(change: Change, new: Covered) -> None:
             elif not _on_soft_edge(entry.date, proof):
                 left.append((entry, posting, any(map(periods.is_proved, own))))
         # Two proofs can both be right about rows that add up to nothing.
-        if left and (money.total(posting.number for _, posting, _ in left) or not all(proved for *_, proved in left)):
+        disagree = money.total(posting.number for _, posting, _ in left) or not all(proved for *_, proved in left)
+        if disagree and not _give_way(change, proof, left, known):
             raise _refusal(new, proof, left)
+
+
+def _move_late_postings(change: Change, export: Covered, known: list[Covered]) -> None:
+    """A balance that an export states leaves out what was bought before its end, and posted after."""
+    proofs = [covered for covered in known if periods.is_proved(covered)]
+    for entry, position in _unclaimed(change.index, export._replace(start=export.end - DAY * DRIFT)):
+        cited = statements.sources(entry.postings[position].meta)
+        posted = max([model.day(entry.meta, "posted") or entry.date, *(source.date for source in cited)])
+        if posted > export.end and all(proof.holds(posted) == proof.holds(entry.date) for proof in proofs):
+            dating.redate(change, entry, position, posted)
+
+
+def _give_way(
+    change: Change, stale: Covered, left: list[tuple[Transaction, Posting, bool]], known: list[Covered]
+) -> bool:
+    """An export proves nothing from the day of a row that the bank booked, backdated, after it was taken."""
+    index, late = change.index, min(entry.date for entry, _, _ in left)
+    if stale.firm_end or stale.opening is None or late <= stale.start:
+        return False
+    shared = {
+        source.file
+        for entry in statements.vouched_by(index, stale.file)
+        for posting in entry.postings
+        if posting.account == stale.account
+        for source in statements.sources(posting.meta)
+    }
+    later = {other.file for other in known if periods.is_proved(other) and other.end > stale.end} & shared
+    if any(later.isdisjoint(source.file for source in statements.sources(posting.meta)) for _, posting, _ in left):
+        return False
+    kept = (
+        posting.number
+        for entry in statements.vouched_by(index, stale.file)
+        for posting in entry.postings
+        if (posting.account, posting.currency) == stale[1:3] and stale.start <= entry.date < late
+    )
+    statements.save(change, stale._replace(end=late - DAY, closing=stale.opening + money.total(kept)))
+    return True
 
 
 def deleted_by_hand(index: Index, new: Covered, rows: Sequence[Row], matched: set[int]) -> set[int]:

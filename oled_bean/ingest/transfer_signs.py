@@ -64,7 +64,7 @@ class Signs:
         if self._is_card(side.account):
             return self._pays_card(side)
         if side.amount.number < 0 and has("card", side.text) and has("payment", side.text):
-            return True
+            return not _is_trade(side.text)
         return any(self._mention(side, other) == NUMBERS_IT for other in self._tails if other != side.account) or (
             reads_as_transfer(side.text)
             and not self._strangers(side.text, "")
@@ -93,7 +93,7 @@ class Signs:
             return sum(levels) + (self._pays_card(one) or self._pays_card(other))
         if _quotes(one, other) or _quotes(other, one):
             return sum(levels) + LIKELY if levels[1] else NOTHING
-        if not levels[0] or not _is_plausible_rate(one.amount, other.amount):
+        if not levels[0] or disparity(one.amount, other.amount) > _RATE_SLACK:
             return NOTHING
         # With no equal amount to go by, the wording has to say more.
         exchanged = _speaks_of_exchange(one, other) or _speaks_of_exchange(other, one)
@@ -105,7 +105,8 @@ class Signs:
         if mention := self._mention(side, other.account):
             return mention
         if self._pays_card(other) and has("payment", side.text):
-            # "CARD PAYMENT TO" is how some banks word a debit card's purchase.
+            if _is_trade(side.text):
+                return NOTHING
             words = wording.words(side.text)
             bills = has("card", side.text) or ("card" in words[1:] and "to" not in words) or "autopay" in words
             return PLAIN if bills or not self._strangers(side.text, other.text) else THIRD_PARTY
@@ -135,6 +136,8 @@ class Signs:
     def _pays_card(self, side: Side) -> bool:
         if side.amount.number < 0 or not self._is_card(side.account) or has("refund", side.text):
             return False
+        if _is_trade(side.text):
+            return False
         return has("payment", side.text) or reads_as_transfer(side.text) or "direct debit" in side.text.casefold()
 
     def _strangers(self, text: str, twin: str) -> set[str]:
@@ -156,6 +159,12 @@ class Signs:
         ]
         words = {word for text in texts for word in wording.words(text) if len(word) > 2}
         return words - _list("filler")[0] - {"account", "card"}
+
+
+def _is_trade(text: str) -> bool:
+    """Whether a row that speaks of paying is a shop's, a refund or a fee. "PROCESSOR *SHOP" names a shop."""
+    is_processed = re.match(r"\w{2,8} ?\* ?[^\W\d]", text) and not has("payment", text[3:])
+    return bool(is_processed) or has("wallet", text) or (has("purchase", text) and "thank" not in wording.words(text))
 
 
 @cache
@@ -184,9 +193,10 @@ def _quotes(side: Side, other: Side) -> bool:
     )
 
 
-def _is_plausible_rate(one: Amount, other: Amount) -> bool:
+def disparity(one: Amount, other: Amount) -> Decimal:
+    """How many times the larger is worth the smaller, at usual rates."""
     rates = money.PER_DOLLAR
     if one.currency not in rates or other.currency not in rates:
-        return True
+        return Decimal(1)
     dollars = [abs(amount.number) / Decimal(str(rates[amount.currency])) for amount in (one, other)]
-    return max(dollars) <= min(dollars) * _RATE_SLACK
+    return max(dollars) / min(dollars)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from oled_bean.books import asking, names, questions, statements
 from oled_bean.books.names import Chart
 from oled_bean.ingest import dating, unsorted
-from oled_bean.ingest.transfer_signs import LIKELY, SURE, Side, Signs
+from oled_bean.ingest.transfer_signs import LIKELY, SURE, Side, Signs, disparity
 from oled_bean.store import model
 from oled_bean.store.change import Change
 from oled_bean.store.model import Amount, Posting, Transaction
@@ -22,7 +22,7 @@ _GUESSES = ("builtin", "history")
 
 
 class _Pair(NamedTuple):
-    rank: tuple[int, int]  # the lowest is the best
+    rank: tuple[int, Decimal]  # the lowest is the best
     strength: int
     new: Transaction
     old: Transaction
@@ -61,7 +61,58 @@ class Transfers:
                 joined += 1
             else:
                 self._ask(pair.new, pair.old)
-        return joined
+        left = [entry for entry in entries if entry.key not in used and self._signs.may_convert(_side(entry))]
+        return joined + sum(self._swap_in(entry) for entry in left)
+
+    def pair_again(self, entries: Sequence[Transaction]) -> None:
+        """Give old entries another look, after their twins have gone or their accounts have become one."""
+        for account in sorted({entry.postings[0].account for entry in entries}):
+            keys = ",".join(str(entry.key) for entry in entries if entry.postings[0].account == account)
+            self.pair([entry for entry in self._index.transactions(f"e.key IN ({keys})") if self.is_free(entry)])
+
+    def _swap_in(self, lone: Transaction) -> bool:
+        """Two like transfers within days can be paired crosswise, and strand a side of each. Part that pair."""
+        own, reach = lone.postings[0], datetime.timedelta(_LATEST - _EARLIEST)
+        for entry in self._index.posted_to(own.account, lone.date - reach, lone.date + reach):
+            sides = self._sides(entry)
+            if len(sides) != 2 or not self.is_free(self._current(lone)):
+                continue
+            rival, twin = sorted(sides, key=lambda side: side.postings[0].account != own.account)
+            pairs = [self._weigh(side, twin) for side in (lone, rival)]
+            if not all(pair and pair.strength >= SURE for pair in pairs):
+                continue
+            spare = [pair for pair in self._pairs([rival]) if pair.strength >= SURE]
+            if spare:
+                self._part(entry, rival, twin, lone, min(spare, key=lambda pair: pair.rank).old)
+                return True
+        return False
+
+    def _part(
+        self, entry: Transaction, rival: Transaction, twin: Transaction, lone: Transaction, spare: Transaction
+    ) -> None:
+        if rival.key == twin.key:  # one entry for both: the arriving side gets its own again
+            leaving, arriving = sorted((rival, twin), key=lambda side: side.postings[0].number)
+            arriving = arriving._replace(key=0, meta={"id": dating.derived_id(entry.id, arriving.postings[0].account)})
+            self._chart.open(self._change, self._transit, entry.date)
+            parted = [self._change.replace(leaving), self._change.add(arriving)]
+            rival, twin = parted if rival.postings[0].number < 0 else parted[::-1]
+        self.join(lone, self._change.replace(twin))
+        self.join(self._change.replace(rival), spare)
+
+    def _sides(self, entry: Transaction) -> list[Transaction]:
+        """The two rows of a paired transfer, each as it would wait alone."""
+        links = {link for link in entry.links if link.startswith("transfer-")}
+        linked = [other for link in links for other in self._index.marked("^", link) if isinstance(other, Transaction)]
+        sides = []
+        for holder in linked or [entry]:
+            for posting in holder.postings if len(holder.postings) == 2 else ():
+                if (cited := statements.sources(posting.meta)) and not cited[0].claimed:
+                    meta = model.without(posting.meta, "descriptor")
+                    own = posting._replace(price=None, total=None, meta=meta, line=0)
+                    text = model.text(posting.meta, "descriptor") or holder.narration
+                    postings = (own, Posting(self._transit, -own.number, own.currency))
+                    sides.append(holder._replace(narration=text, postings=postings, links=holder.links - links))
+        return sides
 
     def join(self, one: Transaction, other: Transaction) -> None:
         for entry in (one, other):
@@ -84,12 +135,12 @@ class Transfers:
             transit = entry.postings[1]._replace(account=self._transit, number=number, currency=sent.currency)
             self._change.replace(entry._replace(postings=(own, transit), links=entry.links | {link}))
 
-    def release(self, entry: Transaction) -> None:
+    def release(self, entry: Transaction) -> Transaction:
         """The entry's twin has gone, so it is a lone row again."""
         entry = self._current(entry)
         kept = [posting for posting in entry.postings if statements.sources(posting.meta)]
         if len(entry.postings) != 2 or len(kept) != 1:
-            return
+            return entry
         cited = [source._replace(claimed=False) for source in statements.sources(kept[0].meta)]
         own = kept[0]._replace(price=None, total=None, meta=model.without(kept[0].meta, "descriptor"))
         own = statements.with_sources(own, cited)
@@ -101,7 +152,7 @@ class Transfers:
             entry = entry._replace(narration=descriptor, payee=None, meta=meta)
         entry = self.parked(unsorted.with_question(entry._replace(postings=(own, other), links=links)))
         self._chart.open(self._change, entry.postings[1].account, entry.date)
-        self._change.replace(entry)
+        return self._change.replace(entry)
 
     def withdraw_question(self, entry: Transaction) -> None:
         """A question about a pair stands on both of its entries."""
@@ -132,15 +183,22 @@ class Transfers:
             side = _side(new)
             foreign = by_amount.get(None, []) if self._signs.may_convert(side) else []
             for old in (*by_amount.get(-side.amount.number, ()), *foreign):
-                days = (old.date - new.date).days * (1 if side.amount.number < 0 else -1)
-                if _EARLIEST <= days <= _LATEST and side.amount.number * old.postings[0].number < 0:
-                    strength = self._signs.strength(side, _side(old))
-                    # A guessed category yields to a sure twin, but is not worth a question.
-                    guessed = "by" in new.meta or "by" in old.meta
-                    if strength >= (SURE if guessed else LIKELY):
-                        converted = old.postings[0].currency != side.amount.currency
-                        rank = (converted + 2 * (strength < SURE), -strength * 100 + abs(days) * 2 + (days < 0))
-                        yield _Pair(rank, strength, new, old)
+                if pair := self._weigh(new, old):
+                    yield pair
+
+    def _weigh(self, new: Transaction, old: Transaction) -> _Pair | None:
+        side, other = _side(new), _side(old)
+        days = (old.date - new.date).days * (1 if side.amount.number < 0 else -1)
+        if not _EARLIEST <= days <= _LATEST or side.amount.number * other.amount.number >= 0:
+            return None
+        strength = self._signs.strength(side, other)
+        # A guessed category yields to a sure twin, but is not worth a question.
+        if strength < (SURE if "by" in new.meta or "by" in old.meta else LIKELY):
+            return None
+        converted = other.amount.currency != side.amount.currency
+        # Money seldom arrives before it leaves, and a rate that is off by 1% counts as much as a day.
+        distance = (2 * days if days >= 0 else 1 - 4 * days) + (disparity(side.amount, other.amount) - 1) * 200
+        return _Pair((converted + 2 * (strength < SURE), distance - strength * 100), strength, new, old)
 
     def is_free(self, entry: Transaction) -> bool:
         """A statement's row that nobody has said anything about, and that has no twin yet."""

@@ -159,3 +159,46 @@ def test_a_deleted_transaction_stays_deleted(books, papers, ingest, usd, leaves_
         change.add_all(statements.tombstones(entry) if leaves_record else [])
     assert ingest(papers.csv(*rows, "03-16 -8.00 NUT"), A).row["kept_deleted"] == 1
     assert usd(A) == -13
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_daily_coffee_posted_after_the_close_is_not_taken_for_an_earlier_one(papers, ingest, usd, order):
+    shops = ["03-13 -11.00 ZORBLAX", "03-14 -12.00 QUILLON", "03-15 -13.00 LUNA GRILL"]
+    card = papers.card("02-19", "03-18", "0.00", "03-12 -4.50 MOTH CAFE", *shops, "03-15 -4.50 MOTH CAFE")
+    rows = [(line[:5], line[:5], *line.split(" ", 2)[:0:-1]) for line in shops]
+    rows += [("03-15", "03-16", "MOTH CAFE", "-4.50"), ("03-17", "03-20", "MOTH CAFE", "-4.50")]
+    text = "".join(f"2026-{date},2026-{posted},{what},{amount}\n" for date, posted, what, amount in rows)
+    export = papers.save(f"Transaction Date,Post Date,Description,Amount\n{text}".encode(), ".csv")
+    for path in [card, export][::order]:
+        ingest(path, "Liabilities:Card:H", *["--sign", "as-printed"] * (path == export))
+    assert usd("Liabilities") == Decimal("-49.50")
+
+
+SHOPS = ["03-13 -11.00 ZORBLAX", "03-14 -12.00 QUILLON", "03-15 -13.00 LUNA GRILL"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_hold_that_settles_for_less_is_one_expense(papers, ingest, usd, order):
+    early = papers.csv(*SHOPS, "03-20 -100.00 OTTER FUEL")
+    for path in [early, papers.csv(*SHOPS, "03-20 -41.00 OTTER FUEL", "03-25 -1.00 MOTH")][::order]:
+        ingest(path, A)
+    assert usd(A) == -78
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_backdated_row_outdates_the_balances_of_an_earlier_export(oled, papers, ingest, usd, order):
+    early = papers.csv(*SHOPS, "03-20 -1.00 MOTH", opening="500.00")
+    later = papers.csv(*SHOPS[1:], "03-18 -7.00 LATE", "03-20 -1.00 MOTH", "03-25 -1.00 MOTH", opening="489.00")
+    for path in [early, later][::order]:
+        ingest(path, A)
+    assert (usd(A), usd("Equity:Opening"), usd("Equity:Gap")) == (455, -500, 0)
+
+
+def test_an_amount_changed_by_hand_stands_until_a_statement_proves_the_banks(oled, papers, ingest, usd):
+    ingest(papers.csv(*SHOPS, "03-29 -1.00 MOTH"), A)
+    month = oled.folder / "2026" / "2026-03.beancount"
+    month.write_text(month.read_text().replace("12.00", "12.50"))
+    ingest(papers.csv(*SHOPS, "03-29 -1.00 MOTH", "03-30 -1.00 OTTER"), A)
+    assert usd("Expenses") == Decimal("38.50")
+    statement = papers.bank("03-01", "03-31", "100.00", *SHOPS, "03-29 -1.00 MOTH", "03-30 -1.00 OTTER")
+    assert (ingest(statement, A).row["corrected"], usd("Expenses")) == (1, 38)

@@ -113,3 +113,30 @@ def test_a_typed_transfer_is_split_when_its_banks_date_it_in_different_months(ol
     ingest(papers.bank("01-01", "01-31", "300.00", "01-30 -300.00 TRANSFER"), CHECKING)
     ingest(papers.bank("02-01", "02-28", "0.00", "02-02 300.00 TRANSFER", number="000987650042"), SAVINGS)
     assert oled.balances() == {(SAVINGS, "USD"): 300, ("Equity:Opening", "USD"): -300}
+
+
+@pytest.mark.parametrize("text", ["DD *DOORDASH LUNA", "APPLE PAY ZORBLAX", "AMAZON PAYMENTS EUROPE"])
+def test_a_refund_through_a_wallet_is_not_the_cards_payment(papers, ingest, usd, text):
+    ingest(papers.card("03-01", "03-31", "0.00", f"03-13 -50.00 {text}", f"03-16 20.00 {text}"))
+    assert (usd("Assets:Transfers"), usd("Expenses") + usd("Income")) == (0, 30)
+
+
+@pytest.mark.parametrize("second", ["03-17", "03-18"])
+def test_like_transfers_paired_crosswise_are_paired_anew(oled, papers, ingest, second):
+    ingest(papers.csv("03-13 -100.00 TRANSFER TO SAVINGS", f"{second} -100.00 TRANSFER TO SAVINGS"), CHECKING)
+    for date in ("03-17", "03-22"):
+        ingest(papers.csv(f"{date} 100.00 TRANSFER FROM CHECKING"), SAVINGS)
+    assert oled.balances() == {(CHECKING, "USD"): -200, (SAVINGS, "USD"): 200}
+
+
+def test_a_side_whose_twin_is_dropped_finds_another(oled, books, papers, ingest):
+    ingest(papers.csv("03-13 -100.00 TRANSFER TO SAVINGS"), CHECKING)
+    first, _ = (ingest(papers.csv(f"{day} 100.00 TRANSFER FROM CHECKING"), SAVINGS) for day in ("03-14", "03-15"))
+    dropped(books, first)
+    assert oled.balances() == {(CHECKING, "USD"): -100, (SAVINGS, "USD"): 100}
+
+
+@pytest.mark.parametrize("text", ["CARD PAYMENT TO QUILLON", "VENMO PAYMENT", "CREDIT CARD LATE PAYMENT FEE"])
+def test_a_purchase_or_a_fee_is_not_taken_for_a_cards_bill_of_the_same_amount(both, usd, text):
+    both(1, f"03-14 -50.00 {text}", "03-15 50.00 PAYMENT - THANK YOU", CARD)
+    assert usd("Expenses") == 50
