@@ -69,7 +69,9 @@ def rows(index: Index, queue: Sequence[Queued], deferrals: Mapping[str, str]) ->
 
 def context(entry: Entry, kind: str, waiting_in: Sequence[str]) -> dict[str, Any]:
     """OpenLedger's keys for its kinds, and the row as the bank printed it."""
-    given = {name: _plain(value) for name, value in entry.meta.items() if model.series_name(name) not in _OUR_OWN}
+    is_kept = kind == "unknown_merchant" or not isinstance(entry, Transaction)
+    meta = entry.meta if is_kept else {}
+    given = {name: _plain(value) for name, value in meta.items() if model.series_name(name) not in _OUR_OWN}
     for side in {"debit", "credit"} & given.keys() if kind == "currency_mismatch" else ():
         prefix = re.match(r"([A-Za-z]{3}):", str(given[side]))
         given[side] = {"id": given[side], "currency": prefix and prefix[1].upper()}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cached_property
+from itertools import islice
 
 from oled_bean.books import names
 from oled_bean.books.categories import text, trades
@@ -30,7 +31,8 @@ class Suggester:
         hinted = [self._for_kind(word.kind, income) for word in reversed(words)]
         likely = dict.fromkeys([*self._of_namesakes(entry.payee), *hinted, *self._usual[income]])
         currency = entry.postings[0].currency
-        return [account for account in likely if account and categories.takes(account, currency, entry.date)][:MOST]
+        usable = (account for account in likely if account and categories.takes(account, currency, entry.date))
+        return list(islice(usable, MOST))
 
     def _for_kind(self, kind: str, income: bool) -> str | None:
         found = self._categories.account(kind, income=income)
