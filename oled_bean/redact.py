@@ -29,6 +29,7 @@ _OURS = r"\b(?:tx|tg|cn|ib|dc):[\w~-]+|\bm:[0-9a-f]{12}\b|\bsf-[0-9a-f]+"
 _OURS += r"|\b(?=\d*[a-f])[0-9a-f]{32,}\b|\btransfer-[0-9a-f]{10}\b|\b(?:sha256|SHA256|ed25519):[\w+/=]+"
 _USUAL_ROOTS = ("Assets", "Liabilities", "Equity", "Income", "Expenses")
 _UNDER_ROOT = r"(?::[^\s:\"',;`]+)+(?: +-?\d+(?= [A-Z]))?"  # with the amount, in a posting or an assertion
+_NUL = "\0"  # stands for a spared part while the rest is masked
 _LONGEST_AMOUNT = 10**10  # in free metadata, a whole number above this is taken for somebody's
 
 
@@ -102,8 +103,8 @@ class Redactor:
             return text
         # Odd parts are spared: ids, accounts, and the folders that the config names, which commands have to be given.
         parts = self._spared.split(text)
-        for position in range(0, len(parts), 2):
-            parts[position] = self._names.masked(redact_numbers.masked(parts[position]))
+        # The rest is masked as one text, because whether a number is an amount can depend on its table.
+        parts[::2] = self._names.masked(redact_numbers.masked(_NUL.join(parts[::2]))).split(_NUL)
         return "".join(parts)
 
     @cached_property
@@ -113,7 +114,7 @@ class Redactor:
         folders = sorted({re.escape(str(path)) for path in paths if len(path.parts) > 1}, key=len, reverse=True)
         roots = map(re.escape, (*_USUAL_ROOTS, *config.values.get(ROOTS_SETTING, ())))
         account = rf"\b(?:{'|'.join(roots)}){_UNDER_ROOT}"
-        return re.compile(f"({'|'.join([*folders, _OURS, account, _MASK.pattern])})")
+        return re.compile(f"({'|'.join([*folders, _OURS, account, _MASK.pattern, _NUL])})")
 
     @cached_property
     def _names(self) -> Names:

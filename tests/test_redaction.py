@@ -52,6 +52,7 @@ def redactor(oled):
         ("Acme Payroll", "[EMPLOYER] Payroll"),
         ("05 May 2026 ZELLE TO MAY 50.00", "05 May 2026 ZELLE TO [PARTNER] 50.00"),
         ("documents/2026-01-09.123456789012.pdf", "documents/2026-01-09.[ACCT 9012].pdf"),
+        ("\0Zoe\0 tx:1 4111111111111111\0", "\0[USER_FIRST]\0 tx:1 [CARD 1111]\0"),
         ("GIFT FOR TOBIAS", "GIFT FOR [USER]"),
         ("COUNCIL TAX 18 LARCH ROAD", "COUNCIL TAX [ADDRESS]"),
         (

@@ -132,6 +132,6 @@ def test_a_new_ledgers_tolerance_does_not_reshape_amounts(oled):
 def test_a_pipe_spells_out_lots_and_metadata(oled):
     main = oled.config.ledger_path
     lot = '2020-01-02 * "Buy"\n  Assets:Fund  2 FUND {10.00 USD}\n  Assets:Cash\n'
-    main.write_text(f'{main.read_text()}\n2020-01-01 open Assets:Cash\n2020-01-01 open Assets:Fund\n  a: "b"\n{lot}')
+    main.write_text(f'{main.read_text()}\n2020-01-01 open Assets:Cash\n2020-01-01 open Assets:Fund\n  aa: "b"\n{lot}')
     shown = oled("query", "SELECT position, open_meta(account) WHERE account ~ 'Fund'", json=False).stdout
-    assert shown.startswith("2 FUND {10.00 USD}\t") and "a: b" in shown
+    assert shown.startswith("2 FUND {10.00 USD}\t") and "aa: b" in shown
