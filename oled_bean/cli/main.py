@@ -35,8 +35,10 @@ def run() -> NoReturn:
 def main(words: Sequence[str]) -> int:
     out = Output(json="--json" in words, color="--no-color" not in words)
     try:
+        out.redactor = None if "--no-redact" in words else _redactor(None)  # a usage error echoes what was typed
         command, args = parsing.parse(words)
-        out.redactor = None if args.no_redact else _redactor(args.path if command.name == "config" else args.config)
+        if out.redactor:
+            out.redactor = _redactor(args.path if command.name == "config" else args.config)
         return _execute(command, Call(args, out))
     except OledError as error:
         failure = error
