@@ -95,11 +95,11 @@ class Setup:
         if account.partition(":")[0] not in (self.assets, self.liabilities):
             return False
         said = self.accounts.get(account, {}).get(OPEN_ITEMS)
-        return said if isinstance(said, bool) else _is_named_for_debts(account)
+        return said if isinstance(said, bool) else is_named_for_debts(account)
 
 
 @lru_cache(maxsize=4096)
-def _is_named_for_debts(account: str) -> bool:
+def is_named_for_debts(account: str) -> bool:
     name = account.casefold()
     return bool(re.search(_OWED, name)) and not re.search(_NOT_TRADE, name)
 
