@@ -130,7 +130,7 @@ def query(request: Request, bql: str, limit: Limit = 100, offset: Offset = 0) ->
     """
     rows, summary = queries.query(request.books, bql, limit, offset)
     # The redactor spares keys such as `id`, but here the client chooses the keys.
-    return [*(dict(zip(row, request.redactor.value(list(row.values())), strict=True)) for row in rows), summary]
+    return [*(dict(zip(row, request.redactor.free(list(row.values())), strict=True)) for row in rows), summary]
 
 
 def budget_status(request: Request) -> Answer:

@@ -51,6 +51,7 @@ def test_an_openledger_agent_runs_its_loop_unchanged(oled, agent, usd):
         ({"amount": True}, "dirty_input", "amount"),
         ({"amount": 0}, "dirty_input", "amount"),
         ({"amount": 10**15}, "dirty_input", "amount"),
+        ({"amount": Decimal("1e99")}, "dirty_input", "amount"),
         ({"description": None}, "dirty_input", "description"),
         ({"row_index": Decimal("1.5")}, "dirty_input", "row_index"),
         ({"id": "7"}, "dirty_input", "id"),
@@ -104,6 +105,8 @@ def test_a_batch_that_cannot_be_read_posts_nothing(oled):
     assert "nested" in oled("ingest", "commit", stdin="[" * 100_000, code=2).error["message"]
     oled("ingest", "commit", stdin=b"\xff\xfa{", code=2)
     oled("ingest", "commit", stdin=" \n", code=2)
+    for odd in ('"description":"\\ud800"', '"amount":1e999999999', '"amount":NaN'):
+        oled("ingest", "commit", "--dry-run", stdin=f"{good[:-1]},{odd}}}", code=7)
     oled("ingest", "commit", "--file", "sf-0", stdin=good, code=5)
     oled("ingest", "commit", "--input", "missing.ndjson", code=5)
     assert any(line.get("type") == "diff" for line in oled("ingest", "commit", "--dry-run", stdin=good).lines)

@@ -123,7 +123,7 @@ def test_a_purchase_from_the_end_of_last_period_is_dated_inside_this_one(oled, a
         row("02-12", "-1", "C", account=CARD),
     ]
     agent.statement("02-28", "17", *late, account=CARD)
-    assert '2026-01-29 * "Late" "LATE"' in oled.text() and "purchased: 2026-01-27" in oled.text()
+    assert '2026-01-29 * "LATE"' in oled.text() and "purchased: 2026-01-27" in oled.text()
 
 
 def test_the_balances_tell_two_like_rows_on_neighbouring_statements_apart(agent, usd):

@@ -74,6 +74,8 @@ def test_the_whole_loop_over_stdio(oled, papers):
         for kind in ("categories", "merchants", "networth", "subscriptions", "budgets", "coverage"):
             assert (await call("report", kind=kind, start="2026-03-01", end="2026-04-30"))[-1]["type"] == "summary"
         await call("query", bql="SELECT narration AS id WHERE year = 2026 AND month = 4")
+        oled.append('2020-01-01 open Assets:Safe\n  customer_id: "4111111111111111"\n')
+        assert "4111111111111111" not in str(await call("query", bql="SELECT open_meta(account) FROM #accounts"))
         assert (await call("status"))[0]["files"]["ingested"] == 2
 
         assert oled.config_path.read_bytes() == config

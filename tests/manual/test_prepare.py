@@ -92,7 +92,7 @@ def test_the_printed_period_keeps_like_rows_of_two_statements_apart(oled, agent,
 
 
 def test_a_scan_is_sent_to_the_ocr_endpoint_once(oled, server):
-    server.replies = [said("\n".join([*HOLDER, markdown(table())])), said("| 2026-03", "length")]
+    server.replies = [said("\n".join([*HOLDER, markdown(table())])), (200, "nonsense")]
     oled("config", "--ocr-base-url", server.settings.base_url)
     prepared = oled("ingest", "prepare", drop(oled, "scan.pdf", TWO_PAGES), code=7).row
     assert (prepared["source"], prepared["failed_pages"], prepared["statements"][0]["rows"]) == ("ocr", [2], 4)
@@ -122,11 +122,16 @@ def test_what_is_written_for_the_agent_is_masked(oled, has_table):
     def written(*flags):
         prepared = oled("ingest", "prepare", path, *flags).row
         assert ("draft" in prepared) == has_table
-        return "".join(item.read_text() for item in Path(prepared["document"]).parent.iterdir())
+        return "".join(item.read_text("latin-1") for item in Path(prepared["document"]).parent.iterdir())
 
     assert all(secret in written("--no-redact") for secret in secrets)
     masked = written()
     assert not [secret for secret in secrets if secret in masked] and "2026-03-04" in masked and "1,204.50" in masked
+    if has_table:
+        prepared = oled("ingest", "prepare", path).row
+        oled("ingest", "commit", "--file", prepared["file_id"], "--input", prepared["draft"])
+        assert '"FROM MARGARET OKONKWO"' in oled.text() and "[USER]" not in oled.text()
+        assert "OKONKWO" not in oled("transactions", "list").stdout.upper()
 
 
 def test_a_locked_file_is_registered_and_opens_with_its_password(oled):

@@ -20,9 +20,9 @@ Each line of the input is a JSON object; one JSON array works too:
   credit_account  where it came from: the bank or card, or the income
   amount          a number above zero
   source_page, row_index, raw_descriptor, currency, merchant {canonical_name}   optional
-  linked          [{debit_account, credit_account, amount}, ...] instead, for a split or a conversion
+  linked          [{debit_account, credit_account, amount}, ...] for a split or a conversion
 
-Send Expenses:Uncategorized to have the category chosen, and an opening balance against Equity:Opening.
+Send Expenses:Uncategorized to have the category chosen, and an opening against Equity:Opening.
 A row that is sent again is a duplicate; with another amount, it is a correction."""
 
 
@@ -51,11 +51,19 @@ def _prepare(call: Call) -> int:
             raise
         row, holder = prepare(call.books, args.file, options._replace(hints=options.hints._replace(password=password)))
     call.out.know(holder)
-    call.out.record(row)
+    brief = call.out.terminal and row["kind"] == "text"
+    call.out.record({key: value for key, value in row.items() if not (brief and key == "pages")})
     return EXIT_PARTIAL * bool(row.get("failed_pages"))
 
 
 def _commit(call: Call) -> int:
+    from oled_bean.store.sync import paused_collector
+
+    with paused_collector():  # parsing and printing a large batch too
+        return _commit_and_show(call)
+
+
+def _commit_and_show(call: Call) -> int:
     from oled_bean.ingest.manual import items
     from oled_bean.ingest.manual.commit import commit
 

@@ -14,10 +14,10 @@ from oled_bean.contract.manual import Done, Failed, Reconciliation
 from oled_bean.errors import OledError, Usage
 from oled_bean.importers.statement import Statement
 from oled_bean.ingest import accounts, holds, intake
+from oled_bean.ingest.documents import file_away
 from oled_bean.ingest.manual import known, workspace
 from oled_bean.ingest.manual.reconcile import Printed, reconcile
 from oled_bean.ingest.manual.workspace import Finding
-from oled_bean.ingest.run import file_away
 from oled_bean.ingest.strays import Asked
 from oled_bean.store.change import Change
 

@@ -6,19 +6,19 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from oled_bean.books import files
+from oled_bean.books import files, statements
 from oled_bean.books.files import File
 from oled_bean.books.session import Books, open_books
 from oled_bean.config import Config
 from oled_bean.contract.manual import CommitSummary, Result
 from oled_bean.errors import InputRequired, Invalid, NotFound, OledError
 from oled_bean.ingest.manual import cited, items, known, loose, workspace
-from oled_bean.ingest.manual.filed import FileRows
 from oled_bean.ingest.manual.items import Refused
 from oled_bean.ingest.manual.lines import Line, Tally
 from oled_bean.ingest.manual.resolve import Resolver
 from oled_bean.ingest.manual.results import Results
 from oled_bean.ingest.manual.sides import Sides
+from oled_bean.ingest.manual.verbatim import Verbatim
 from oled_bean.store import fill
 from oled_bean.store.change import Change
 from oled_bean.store.sync import paused_collector
@@ -70,14 +70,14 @@ def _post(
     change: Change, config: Config, sides: Sides, rows: Mapping[int, Any], file: str | None, tally: Tally
 ) -> dict[int, int]:
     """Returns the rows that only repeat an earlier one of this batch, each with that one's index."""
-    resolver = Resolver(change, sides)
+    resolver, verbatim = Resolver(change, sides), Verbatim(config)
     by_file: dict[str | None, list[Line]] = defaultdict(list)
     currencies: dict[str | None, str | None] = {None: None}
     seen: dict[object, Line] = {}
     echoes = {}
     for at, raw in rows.items():
         try:
-            item = items.item(raw, file)
+            item = verbatim.restored(items.item(raw, file))
             if item.file not in currencies:
                 found = workspace.findings(config, known.required(change.index, str(item.file)).id)
                 currencies[item.file] = found[0].currency if len(found) == 1 else None
@@ -95,6 +95,8 @@ def _post(
             tally.refused[at] = loose.id_in_use(str(id))
     for id, lines in by_file.items():
         if id and (record := files.get(change.index, id)):
+            from oled_bean.ingest.manual.filed import FileRows
+
             FileRows(change, config, sides, record, tally).post(lines)
         else:
             loose.post(change, config, sides, lines, tally)
@@ -148,5 +150,7 @@ def _summary(change: Change, batch: str, results: list[Result], file: File | Non
         summary["file_transaction_count"] = cited.transaction_count(change.index, file.id)
         summary["file_open_question_count"] = cited.question_count(change.index, file.id)
         if file.status == "pending":
-            summary["hint"] = f"when every row is in, run `oled ingest done {file.id} --account A --closing-balance N`"
+            accounts = [covered.account for covered in statements.of_file(change.index, file.id) if not covered.tied]
+            flags = f"--account {accounts[0] if len(accounts) == 1 else 'NAME'} --closing-balance N"
+            summary["hint"] = f"when every row is in, run `oled ingest done {file.id} {flags}`"
     return summary

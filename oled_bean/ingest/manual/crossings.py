@@ -1,10 +1,15 @@
 """A row that an agent sends to another of the user's accounts, which has statements of its own."""
 
+import datetime
+
 from oled_bean.books import names
 from oled_bean.books.names import Chart
+from oled_bean.books.statements import Covered
+from oled_bean.ingest import dating, periods
 from oled_bean.ingest.manual.coverage import WEEK, Proofs
 from oled_bean.ingest.manual.lines import Line
 from oled_bean.ingest.transfers import Transfers
+from oled_bean.store import model
 from oled_bean.store.change import Change
 from oled_bean.store.model import Posting, Transaction
 
@@ -17,11 +22,14 @@ class Crossings:
         self._transit = Chart(change.index).system(names.TRANSFERS)
         self._transfers = Transfers(change)
         self._twins: dict[int, Transaction | None] = {}  # by the row's index in the batch
+        self._awaited: set[int] = set()
 
-    def routed(self, line: Line) -> Line:
+    def routed(self, line: Line, covered: Covered) -> Line:
         """The row, sent to transit if its twin is in the ledger, or may be on a statement still to come."""
         other = line.postings[-1]
         if len(line.postings) != 2 or not self._proofs.statements(other.account, other.currency):
+            return line
+        if self._await(line, periods.entry_date(line.row, covered)):
             return line
         twin = self._twin(line, other)
         proved = [self._proofs.at(other.account, other.currency, line.date + WEEK * side) for side in (-1, 0, 1)]
@@ -45,6 +53,20 @@ class Crossings:
             else:
                 self._change.replace(transfers.waiting(entry))
         return changed
+
+    def _await(self, line: Line, date: datetime.date) -> bool:
+        """The other account's row may have made this side already. It moves to this row's day, to be claimed."""
+        near = self._change.index.posted_to(line.own.account, date - WEEK, date + WEEK)
+        for entry in sorted(near, key=lambda entry: abs(entry.date - date)):
+            at = next(at for at, part in enumerate(entry.postings) if part.account == line.own.account)
+            own, far = entry.postings[at], line.postings[1].account
+            sent_by_other = any(part.account == far and "source" in part.meta for part in entry.postings)
+            in_transit = bool(entry.links) and self._transit in model.accounts_of(entry)
+            is_open = own[:3] == line.own[:3] and "source" not in own.meta and entry.key not in self._awaited
+            if is_open and (sent_by_other or in_transit):
+                self._awaited.add((entry if entry.date == date else dating.redate(self._change, entry, at, date)).key)
+                return True
+        return False
 
     def _twin(self, line: Line, other: Posting) -> Transaction | None:
         taken = {twin.key for twin in self._twins.values() if twin}

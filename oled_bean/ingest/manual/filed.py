@@ -16,6 +16,7 @@ from oled_bean.ingest.manual.items import Refused
 from oled_bean.ingest.manual.lines import Landed, Line, Tally, earlier, figures, with_ids
 from oled_bean.ingest.manual.resolve import priced
 from oled_bean.ingest.manual.sides import Sides
+from oled_bean.redact import is_masked
 from oled_bean.store.change import Change
 from oled_bean.store.model import Transaction
 
@@ -121,6 +122,8 @@ class FileRows:
             self._tally.refused[line.at] = coverage.refusal(record)
             return []
         self._was[line.at] = earlier(entry, row.position)
+        if is_masked(line.item.description) and not row.shared:
+            line = line._replace(item=line.item._replace(description=entry.narration))
         gone = drop.withdraw(self._change, self._file.id, [entry])
         if gone and sent_alike and not row.shared:
             line = _keeping_edits(line._replace(id=entry.id), entry, self._sides)
@@ -161,7 +164,8 @@ class FileRows:
             return covered._replace(firm_start=base.firm_start, firm_end=base.firm_end) if base.layout else covered
 
         crossings = Crossings(self._change, proofs)
-        lines = self._admitted(spanning(lines), [crossings.routed(line) for line in lines], proofs)
+        covered = spanning(lines)
+        lines = self._admitted(covered, [crossings.routed(line, covered) for line in lines], proofs)
         if not lines and not opening:
             return
         given = {position: line.given(numbers[line.at]) for position, line in enumerate(lines)}

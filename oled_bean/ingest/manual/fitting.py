@@ -6,7 +6,7 @@ from oled_bean.books import statements
 from oled_bean.books.statements import DAY, Covered
 from oled_bean.importers.statement import Row
 from oled_bean.ingest import balances, dating, periods, posting
-from oled_bean.ingest.manual.coverage import WEEK
+from oled_bean.ingest.manual.coverage import WEEK, Proofs
 from oled_bean.store import model
 from oled_bean.store.change import Change
 from oled_bean.store.model import Transaction
@@ -45,7 +45,7 @@ def fit(change: Change, covered: Covered, entries: list[Transaction]) -> Covered
             _unshare(change, covered, Part(entry, position, row))
         elif not covered.holds(entry.date):
             dating.redate(change, entry, position, periods.entry_date(row, covered))
-    _delay_arrivals(change, covered)
+    _move_transfers_out(change, covered)
     posting.prove(change, covered)
     return covered
 
@@ -94,10 +94,18 @@ def _unshare(change: Change, covered: Covered, part: Part) -> None:
     change.add(entry._replace(date=date, postings=tuple(copies), meta=meta, links=frozenset()))
 
 
-def _delay_arrivals(change: Change, covered: Covered) -> None:
-    """A transfer that another bank dates in the last week, and that this statement lacks, is still on its way."""
-    for entry in change.index.posted_to(covered.account, max(covered.start, covered.end - WEEK + DAY), covered.end):
-        cited = [statements.sources(part.meta) for part in entry.postings]
-        at = next(at for at, part in enumerate(entry.postings) if part.account == covered.account)
-        if any(cited) and not cited[at] and all(s.file != covered.file for sources in cited for s in sources):
-            dating.redate(change, entry, at, covered.end + DAY)
+def _move_transfers_out(change: Change, covered: Covered) -> None:
+    """A transfer that the other bank dates near an edge, and that this statement lacks, is on the one beside it."""
+    proofs = Proofs(change.index)
+    edges = {
+        covered.end + DAY: (max(covered.start, covered.end - WEEK + DAY), covered.end),
+        covered.start - DAY: (covered.start, min(covered.end, covered.start + WEEK - DAY)),
+    }
+    for outside, days in edges.items():
+        if proofs.at(covered.account, covered.currency, outside):
+            continue
+        for entry in change.index.posted_to(covered.account, *days):
+            cited = [statements.sources(part.meta) for part in entry.postings]
+            at = next(at for at, part in enumerate(entry.postings) if part.account == covered.account)
+            if any(cited) and not cited[at] and all(s.file != covered.file for sources in cited for s in sources):
+                dating.redate(change, entry, at, outside)

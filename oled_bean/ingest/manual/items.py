@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from oled_bean import wire
+from oled_bean import money, wire
 from oled_bean.contract.manual import Reason
 from oled_bean.errors import Invalid, Usage
 from oled_bean.store.model import Meta
@@ -73,7 +73,7 @@ def parse(content: bytes) -> list[Any]:
         raise Usage(f"line {line} is not UTF-8 text", "save the batch as UTF-8", {"line": line}) from None
     if text.lstrip().startswith("["):
         return list(_loaded(text, 1))
-    return [_loaded(line, number) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    return [_loaded(line, number) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1) if line.strip()]
 
 
 def check_size(batch: list[Any]) -> None:
@@ -89,9 +89,10 @@ def item(raw: object, file: str | None) -> Item:
     date, description = _date(_required(fields, "date")), _required(fields, "description")
     linked = fields.get("linked")
     if linked is None:
-        legs = (_leg(fields)._replace(description=None),)
+        legs: tuple[Leg, ...] = (_leg(fields, None),)
     elif isinstance(linked, list) and 0 < len(linked) <= _MOST_LEGS:
-        legs = tuple(_leg(fields_of(leg, "a linked leg")) for leg in linked)  # type: ignore[assignment]
+        parts = (fields_of(leg, "a linked leg") for leg in linked)
+        legs = tuple(_leg(part, _text(part, "description")) for part in parts)
     else:
         raise Refused(f"linked must be a list of 1 to {_MOST_LEGS} legs")
     id = None if linked else _text(fields, "id")
@@ -136,21 +137,24 @@ def _spelling(key: str) -> str:
     return snake.removesuffix("_id") if snake.endswith("_account_id") else snake
 
 
-def _leg(fields: dict[str, Any]) -> Leg:
+def _leg(fields: dict[str, Any], description: str | None) -> Leg:
     debit, credit = _required(fields, "debit_account"), _required(fields, "credit_account")
     amount = fields.get("amount")
     if type(amount) not in (int, float, Decimal):
         raise Refused("amount is missing" if amount is None else "amount must be a JSON number, such as 12.50")
-    number = Decimal(str(amount))
+    number = amount if isinstance(amount, Decimal) else Decimal(str(amount))
     if not number.is_finite() or number <= 0:
         raise Refused(f"amount must be above zero, not {amount}", "swap the two accounts to reverse the direction")
-    return Leg(debit, credit, number, _text(fields, "currency"), _text(fields, "description"))
+    if number >= money.LARGEST:
+        raise Refused(f"amount {amount} is out of range", f"amounts must be below {money.LARGEST:,}")
+    return Leg(debit, credit, number, _text(fields, "currency"), description)
 
 
 def _merchant(fields: dict[str, Any]) -> Merchant:
     return Merchant(_required(fields, "canonical_name"), _text(fields, "alias"), _text(fields, "default_account"))
 
 
+@lru_cache(maxsize=4096)
 def _date(text: str) -> datetime.date:
     try:
         date = datetime.date.fromisoformat(text)
@@ -177,6 +181,8 @@ def _text(fields: dict[str, Any], name: str) -> str | None:
         raise Refused(f"{name} must be text")
     if len(value) > _LONGEST_TEXT:
         raise Refused(f"{name} is longer than {_LONGEST_TEXT:,} characters")
+    if not value.isascii() and re.search("[\ud800-\udfff]", value):
+        raise Refused(f"{name} holds half of a Unicode character", "write the character itself, in UTF-8")
     return value.strip() or None
 
 

@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from oled_bean.contract.manual import Earlier, MerchantLink, Side
@@ -53,7 +54,7 @@ class Line(NamedTuple):
         if self.lookalike:
             asked = possible_duplicate(str(self.id), self.lookalike)
             meta = model.with_series(meta, "question", [*model.series(meta, "question"), str(asked)])
-        return Given(others, self.payee, self.item.description, meta, number=number)
+        return Given(others, self.payee, self.item.description, meta, number=number, complete=bool(others))
 
     def group(self, id: str | None) -> str | None:
         """Linked legs are a group, though here they are one transaction, with that id."""
@@ -67,8 +68,7 @@ class Line(NamedTuple):
     def mark(self) -> str:
         """It tells a row that is resent with another category from one that a person has recategorized since."""
         split = len(self.postings) > 2
-        parts = sorted(f"{posting.account} {posting.number if split else ''}" for posting in self.postings)
-        return dating.derived_id(*parts)[-_MARK:]
+        return _mark(frozenset(f"{posting.account} {posting.number if split else ''}" for posting in self.postings))
 
 
 class Landed(NamedTuple):
@@ -104,6 +104,11 @@ def with_ids(index: Index, lines: Iterable[Line]) -> list[Line]:
                 id = None
         named.append(line._replace(id=id))
     return named
+
+
+@lru_cache(maxsize=1024)
+def _mark(parts: frozenset[str]) -> str:
+    return dating.derived_id(*sorted(parts))[-_MARK:]
 
 
 def figures(postings: Iterable[Posting]) -> list[tuple[str, Decimal, str]]:

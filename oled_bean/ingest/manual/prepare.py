@@ -16,7 +16,7 @@ from oled_bean.importers.read import objection, read
 from oled_bean.importers.statement import Hints, Reading
 from oled_bean.importers.tables.interpret import interpret
 from oled_bean.ingest import drop, intake
-from oled_bean.ingest.manual import drafts, extract, known, workspace
+from oled_bean.ingest.manual import drafts, extract, known, verbatim, workspace
 from oled_bean.ingest.manual.extract import Extracted
 from oled_bean.redact import Redactor
 from oled_bean.store.change import Change
@@ -52,6 +52,9 @@ def prepare(books: Books, typed: str, options: Options) -> tuple[Prepared, Seque
     with books.store.change(f"Prepare {path.name}") as change:
         file = _register(change, file, options)
         drafted = reading and drafts.drafted(change, reading, books.config.text("displayCurrency") or None)
+    currency = books.config.currency or (drafted.statements[0]["currency"] if drafted and drafted.statements else None)
+    if reading and currency and not books.store.dry_run:
+        intake.learn(books, reading, currency)  # later output must mask the holder too
     holder = [*reading.holder] if reading else []
     if extracted.texts and (not reading or extracted.transcript):
         holder += extract.holder_in(extracted.texts[0])
@@ -142,6 +145,7 @@ class _Writer:
 
     def draft(self, drafted: drafts.Drafts) -> str:
         rows = self._redactor.value(drafted.rows) if self._redactor else drafted.rows
+        self._write(verbatim.NAME, verbatim.encoded(drafted.rows, rows))
         self._write(workspace.FINDINGS, workspace.encoded(drafted.findings))
         return self._write(drafts.NAME, "".join(wire.dumps(row) + "\n" for row in rows).encode(errors="replace"))
 

@@ -1,5 +1,6 @@
 """Which rows of a batch were sent before. Content decides; a position only tells twins and corrections apart."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
@@ -76,7 +77,8 @@ class _Shape:
         repeats = [facts[:2] for facts in new if facts[:2] in known]
         self._is_resend = len(set(repeats)) > 1 and 2 * len(repeats) > len(new)
         titles = {(facts.date, facts.text) for _, facts in old}
-        self._only_amends = all((facts.date, facts.text) in titles for facts in new)
+        self._familiar = sum((f.date, f.text) in titles or f[:2] in known for f in new) / max(len(new), 1)
+        self._places = {facts.place for facts in new}
 
     def may_have_moved(self, line: Line, row: Cited) -> bool:
         """The same coffee twice in a day is two rows, if the batch only carries on where the last one stopped."""
@@ -95,8 +97,10 @@ class _Shape:
         if row.account != line.own.account or not self._same_page(line, row):
             return False
         if line.item.row is None:
-            return self._only_amends
-        return self._is_resend and self._is_overwritten(line, row)
+            return self._familiar == 1
+        if self._is_resend:
+            return self._is_overwritten(line, row)
+        return self._familiar > 0.5 and (line.item.page, row.source.row) in self._places
 
     def _same_page(self, line: Line, row: Cited) -> bool:
         return line.item.page == row.source.page or None in (line.item.page, row.source.page)
@@ -111,4 +115,4 @@ def _always(line: Line, row: Cited) -> bool:
 
 
 def _folded(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold())) or text
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold())) or text

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from oled_bean import money
-from oled_bean.books import asking, merchants, names, questions
+from oled_bean.books import asking, merchants, questions
 from oled_bean.contract.manual import MerchantLink, Side
 from oled_bean.ingest.manual.items import Item, Merchant, Refused
 from oled_bean.ingest.manual.lines import Line
 from oled_bean.ingest.manual.sides import Sides
-from oled_bean.store import layout, model
+from oled_bean.redact import is_masked
+from oled_bean.store import layout
 from oled_bean.store.change import Change
 from oled_bean.store.model import Amount, Meta, Posting
 
@@ -21,13 +22,13 @@ class Resolver:
         self._merchants: dict[Merchant | str, merchants.Merchant | None] = {}
 
     def line(self, at: int, item: Item, file_currency: str | None) -> Line:
-        fallback = self._sides.chart.system(names.UNCATEGORIZED)
+        fallback = self._unknown[0]
         postings: list[Posting] = []
         sides: list[Side] = []
         for leg in item.legs:
             pair = self._sides.pair(leg, item.currency or file_currency)
             number = money.checked(leg.amount, pair.currency)
-            memo = model.present(memo=leg.description)
+            memo = {"memo": leg.description} if leg.description else {}
             postings.append(Posting(pair.debit or fallback, number, pair.currency, memo))
             postings.append(Posting(pair.credit or fallback, -number, pair.currency, memo))
             sides += [_side(True, leg.debit, pair.debit, fallback), _side(False, leg.credit, pair.credit, fallback)]
@@ -36,13 +37,13 @@ class Resolver:
         if len({(posting.account, posting.currency) for posting in postings}) < 2:
             raise Refused("the row moves nothing from one account to another")
         payee, link, meta = self._merchant(item)
-        banks = sum(self._sides.holds_money(posting.account) for posting in postings)
-        unsorted = len(postings) == 2 and banks == 1 and any(posting.account in self._unknown for posting in postings)
+        known = [posting.account for posting in postings if posting.account not in self._unknown]
+        unsorted = len(postings) == 2 and len(known) == 1 and self._sides.holds_money(known[0])
         return Line(at, item, tuple(postings), sides, payee, link, meta, unsorted, item.id)
 
     def _merchant(self, item: Item) -> tuple[str | None, MerchantLink, Meta]:
         key = item.merchant_id or item.merchant
-        if not key:
+        if not key or (isinstance(key, Merchant) and is_masked(key.name)):
             return None, {"how": "none"}, {}
         if key not in self._merchants:
             index = self._change.index

@@ -16,6 +16,7 @@ from oled_bean.store.change import Change
 from oled_bean.store.model import AccountValue, Directive, Transaction
 
 _MOST_FAILURES_KEPT = 200  # past that, the batch is wrong as a whole, and more questions would only bury the others
+_EXCERPT = 200
 _FAILURES = ("dirty_input", "currency_mismatch")
 
 
@@ -68,7 +69,7 @@ class Results:
     def failed(self, at: int, raw: object, file: str | None, error: Refused) -> FailedResult:
         """The row is not in the ledger, so a question keeps it from being forgotten."""
         fields = items.fields_of(raw, "a row") if isinstance(raw, Mapping) else {}
-        date, text = (str(fields[name])[:200] if name in fields else None for name in ("date", "description"))
+        date, text = (_excerpt(fields.get(name)) for name in ("date", "description"))
         kind = error.reason if error.reason in _FAILURES else _FAILURES[0]
         row = " of ".join(filter(None, [f"“{text}”" if text else f"row {at}", date]))
         asked = asking.question(kind, f"{file}|{row}|{error.message}", f"{row} was not posted: {error.message[:400]}")
@@ -142,12 +143,16 @@ class Results:
             return
         dates: dict[tuple[str | None, str], set[str]] = {}
         for item in (item.line.item for item in landed if item.outcome != "duplicate"):
-            dates.setdefault((item.file, item.description[:200]), set()).add(str(item.date))
+            dates.setdefault((item.file, item.description[:_EXCERPT]), set()).add(str(item.date))
         for record in records:
             file, text, date, reason = (model.text(record.meta, n) for n in ("file", "description", "date", "reason"))
             mended = dates.get((file, (text or "").strip()), set())
             if date in mended or (mended and str(reason).startswith("date ")):
                 self._change.remove(record)
+
+
+def _excerpt(value: object) -> str | None:
+    return None if value is None else str(value)[:_EXCERPT].encode(errors="replace").decode()
 
 
 def _is_failure(entry: model.Entry) -> bool:

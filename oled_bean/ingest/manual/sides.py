@@ -126,9 +126,9 @@ class Sides:
             return
         if not self._change.index.sql(_CURRENCIES + " WHERE currency = ?", code):
             hint = f"if that is meant, first run `oled accounts create --id {code.lower()}:asset:NAME --name NAME"
-            error = _mismatch(f"the ledger has no account in {code}", hint + " --type asset`", leg)
-            error.context = {**error.context, "ledger": code.lower()}
-            raise error
+            side = "debit" if leg.debit.upper().startswith(code) else "credit"
+            context = {"side": side, "account_id": getattr(leg, side), "ledger": code.lower()}
+            raise Refused(f"the ledger has no account in {code}", hint + " --type asset`", "currency_mismatch", context)
 
 
 _CURRENCIES = "SELECT DISTINCT currency FROM totals"
