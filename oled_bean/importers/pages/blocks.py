@@ -1,6 +1,6 @@
 """Cutting pages into blocks: runs of lines under one header, each line with the title that it stands under."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -26,8 +26,7 @@ class Block(NamedTuple):
     strips: list[Strip]
 
 
-def cut(lines: Sequence[PageLine]) -> list[Block]:
-    found = headers.find(lines)
+def cut(lines: Sequence[PageLine], found: Mapping[int, headers.Header]) -> list[Block]:
     blocks = [Block((), [])]
     panes = blocks[:]
     section = ""

@@ -7,7 +7,7 @@ from oled_bean.importers import currencies
 from oled_bean.importers.document import Cell
 from oled_bean.importers.pages.lines import PageLine, Word, cell_of
 from oled_bean.importers.tables import headings
-from oled_bean.importers.vocabulary import HEADINGS
+from oled_bean.importers.vocabulary import FLOW, HEADINGS
 
 _LINKS = {"and", "or", "of", "in", "after", "und", "et", "de", "du", "y", "e", "en", "na", "nach", "po"}
 _COLUMNS = {"date", "amount", "debit", "credit", "balance", "description", "reference", "cheque"}
@@ -90,8 +90,17 @@ def _stacks(line: PageLine, neighbour: PageLine, cells: Sequence[Cell]) -> bool:
     own = _cells(line)
     if own == _cells(neighbour):
         return False
-    if any(sum(cell.overlap(other) > 2 for other in cells) > 2 or len(cell.text) > 40 for cell in own):
+    if any(
+        sum(cell.overlap(other) > 2 for other in cells) > 2 or len(cell.text) > 40 or cell.text.count(" ") > 4
+        for cell in own
+    ):
         return False
+    if (
+        own[0].left < cells[0].right
+        and len(line.phrases[0]) > 2
+        and FLOW(cell_of(line.phrases[0]).text) & {"in", "out"}
+    ):
+        return False  # a section's title
     known = sum(bool(HEADINGS(cell.text) or currencies.unit_in(cell.text)) for cell in own)
     if len(line.phrases) == 1 and own[0].left < cells[min(1, len(cells) - 1)].right:  # else it is a section's title
         return bool(

@@ -1,13 +1,14 @@
 """Pages of positioned words into a reading."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 from oled_bean.errors import Invalid, Usage
 from oled_bean.importers.document import Document, Line, Record, Table
-from oled_bean.importers.pages import blocks, records, ruled
-from oled_bean.importers.pages.lines import Word, lines_of
+from oled_bean.importers.pages import blocks, headers, records, ruled
+from oled_bean.importers.pages.lines import PageLine, Word, lines_of
 from oled_bean.importers.statement import Hints, Reading
+from oled_bean.importers.tables.headings import meanings
 from oled_bean.importers.tables.interpret import interpret
 
 
@@ -15,16 +16,28 @@ def read_words(pages: Sequence[Sequence[Word]], hints: Hints, format: str) -> Re
     lines = [line for number, words in enumerate(pages, 1) for line in lines_of(words, number)]
     if not lines:
         raise Usage("the pages hold no text", "check that it is a bank or card statement")
-    # A table that carries on under the same headings is one table.
-    tables: dict[tuple[str, ...], list[Record]] = {}
-    for table in filter(None, map(records.table, blocks.cut(lines))):
-        tables.setdefault(tuple(table.headings), []).extend(table.records)
     text = [Line([piece.cell for piece in line.pieces], line.page) for line in lines]
-    found = [Table(*table) for table in tables.items()]
-    # Dated figures under no header are mostly a summary. They count only if the headed tables alone do not tie.
-    headed = [table for table in found if any(table.headings)]
-    attempts = [headed, found] if 0 < len(headed) < len(found) else [found]
-    return _first_that_ties(partial(interpret, Document(format, text, chosen), hints) for chosen in attempts)
+    return _first_that_ties(partial(interpret, Document(format, text, tables), hints) for tables in _proposals(lines))
+
+
+def _proposals(lines: Sequence[PageLine]) -> Iterator[list[Table]]:
+    """The tables under headers; with them the dated figures under none, mostly a summary; or columns by place alone."""
+    found = headers.find(lines)
+    tables = _tables(lines, found)
+    headed = [table for table in tables if any(table.headings)]
+    if 0 < len(headed) < len(tables):
+        yield headed
+    yield tables
+    if found and not any("goods" in meanings(cell.text) for header in found.values() for cell in header.cells):
+        yield _tables(lines, {})
+
+
+def _tables(lines: Sequence[PageLine], found: Mapping[int, headers.Header]) -> list[Table]:
+    """A table that carries on under the same headings is one table."""
+    tables: dict[tuple[str, ...], list[Record]] = {}
+    for table in filter(None, map(records.table, blocks.cut(lines, found))):
+        tables.setdefault(tuple(table.headings), []).extend(table.records)
+    return [Table(*table) for table in tables.items()]
 
 
 def read_pdf(content: bytes, pages: Sequence[Sequence[Word]], hints: Hints) -> Reading:

@@ -1,10 +1,11 @@
 """A block's lines into the records of a table: which column each piece is in, and which row each line belongs to."""
 
+import re
 from collections.abc import Sequence
 from statistics import pstdev
 from typing import NamedTuple
 
-from oled_bean.importers import amounts
+from oled_bean.importers import amounts, dates
 from oled_bean.importers.document import Cell, Record, Table
 from oled_bean.importers.pages.blocks import Block, Strip, says_something
 from oled_bean.importers.pages.lines import Piece
@@ -13,7 +14,8 @@ from oled_bean.importers.tables.entries import is_only_a_label
 from oled_bean.importers.vocabulary import LABELS
 
 _MONEY = (*headings.MONEY, "payment", "direction")
-_ENDS = {"total", "closing"}
+_ENDS = {"total", "opening", "closing"}
+_YEAR = re.compile(r"(?:20|25)\d\d")
 
 
 class _Placed(NamedTuple):
@@ -71,6 +73,8 @@ class _Layout:
                 paid = True
             elif piece.kind == "date" and (at := self._date_at(piece, cells)) is not None:
                 dated = True
+            elif _YEAR.fullmatch(piece.cell.text) and (at := self._date_at(piece, cells)) is not None:
+                pass  # it has wrapped from the date above
             else:
                 at = self._text_at(piece.cell)
                 crosses = any(piece.cell.overlap(zone) > 0 for zone, _ in self.money)
@@ -208,10 +212,14 @@ def _records(placed: Sequence[_Placed], layout: _Layout) -> list[Record]:
         words = " ".join(piece.cell.text for piece in line.strip.pieces[:2] if piece.kind == "text")
         says = LABELS(words)
         if line.paid:
-            if line.dated and any(other.dated for other in waiting):
-                records += [
-                    Record(other.cells, other.strip.at, other.strip.section) for other in waiting if other.dated
-                ]
+            ends = not line.dated and bool(says & _ENDS) and is_only_a_label(words)
+            if ends or (line.dated and any(other.dated for other in waiting)):
+                # A date with no amount, close under a row, is that row's second date.
+                if records and last and waiting and _gap(last, waiting[0]) < 2.2:
+                    joined = _merged([records[-1].cells, *(other.cells for other in waiting)], layout.dates | money)
+                    records[-1] = records[-1]._replace(cells=joined)
+                else:
+                    records += [Record(o.cells, o.strip.at, o.strip.section) for o in waiting if o.dated]
                 waiting = []
             cells = _merged([*(other.cells for other in waiting), line.cells], layout.dates | money)
             dated = line.dated or any(other.dated for other in waiting)
@@ -220,7 +228,7 @@ def _records(placed: Sequence[_Placed], layout: _Layout) -> list[Record]:
                 or (says_something(line.strip.section) and not (last and last.strip.section == line.strip.section))
             )
             records.append(Record(cells, line.strip.at, line.strip.section, adrift or not (dated or line.inside)))
-            adrift |= not dated and bool(says & _ENDS) and is_only_a_label(words)
+            adrift |= ends
             waiting, last = [], line
         elif line.dated:
             waiting = [line, *(other for other in waiting if not other.dated and _gap(other, line) < 1)]
@@ -249,4 +257,11 @@ def _gap(upper: _Placed, lower: _Placed) -> float:
 
 def _merged(rows: Sequence[Sequence[str]], single: set[int]) -> list[str]:
     columns = ([text for text in column if text] for column in zip(*rows, strict=True))
-    return [" ".join(texts[:1] if at in single else texts) for at, texts in enumerate(columns)]
+    return [_one_of(texts) if at in single else " ".join(texts) for at, texts in enumerate(columns)]
+
+
+def _one_of(texts: Sequence[str]) -> str:
+    """A column's figure, or its date with the year that has wrapped."""
+    if len(texts) < 2:
+        return "".join(texts)
+    return next((text for text in (" ".join(texts[:2]), *texts) if dates.parse(text, True)), texts[0])

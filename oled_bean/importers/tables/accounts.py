@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from oled_bean.importers import currencies
-from oled_bean.importers.tables.entries import SAME_DAY, Entry
+from oled_bean.importers.tables.entries import DATED, SAME_DAY, Entry
 from oled_bean.importers.tables.figures import Figure
 from oled_bean.importers.tables.identity import Mention
 from oled_bean.importers.tables.period import Period
@@ -27,7 +27,7 @@ def by_position(
     length: int,
 ) -> list[Part]:
     """A statement begins where, between two rows, a new opening balance, account number or period is printed."""
-    rows = sorted({entry.line for entry in entries if entry.standing <= SAME_DAY})
+    rows = sorted({entry.line for entry in entries if entry.standing == DATED})
     marks = [(figure.line, "opening", abs(figure.amount.number)) for figure in figures if figure.role == "opening"]
     news: list[tuple[int, str, object]] = [*marks, *((at, "period", period) for at, period in periods)]
     news += [(mention.line, "number", re.sub(r"\D", "", mention.value)[-4:]) for mention in numbers]
@@ -43,7 +43,10 @@ def by_position(
         if "opening" in latest and "opening" not in current and gap:
             changed.add("opening")
         if 0 < gap < len(rows) and changed - (known & {"period"}):
-            closed = [f.line for f in figures if rows[gap - 1] < f.line < gaps[gap][0][0] and f.role != "opening"]
+            before = [f.line for f in figures if f.role != "opening"] + [
+                e.line for e in entries if e.standing == SAME_DAY
+            ]
+            closed = [line for line in before if rows[gap - 1] < line < gaps[gap][0][0]]
             cuts.append(max([rows[gap - 1], *closed]) + 1)
             current.pop("opening", None)
         current.update(latest)

@@ -56,9 +56,11 @@ def assemble(file: File, part: Part, alone: bool) -> Assembled:
     settled = [entry for entry in part.entries if not entry.pending]
     stamps = [entry.stamp for entry in settled if entry.stamp]
     calendar, date_doubt = date_order.choose(stamps, clues, hints.date_order)
-    if not calendar.end and not all(stamp.has_year for stamp in stamps):
-        date_doubt = doubts.about_file("the dates have no year, and the file gives none", "download it with full dates")
-        calendar = calendar._replace(end=datetime.date.today())
+    long = calendar.start and calendar.end and (calendar.end - calendar.start).days > 366
+    if (long or not calendar.end) and not all(stamp.has_year for stamp in stamps):
+        problem = "the dates have no year, and no period settles it"
+        date_doubt = doubts.about_file(problem, "download it with full dates, or for a year at most")
+        calendar = calendar._replace(end=calendar.end or datetime.date.today())
     days = _days(settled, calendar)
     newest = max((day for day, _ in days.values()), default=datetime.date.min)
     if not document.is_page and not all(entry.unbooked for entry in settled):
@@ -151,7 +153,9 @@ def _clues(file: File, part: Part, context: Sequence[int], described: Statement)
         labelled += period.labelled(lines, file.context[:80])
     own_first = sorted(file.periods, key=lambda item: item[0] not in part.lines)
     stamps = [entry.stamp for entry in part.entries if entry.stamp]
-    return period.clues([found for _, found in own_first], labelled, file.texts(file.context), stamps)._replace(
+    return period.clues(
+        [found for _, found in own_first], labelled, file.texts(file.context), stamps, file.document.is_page
+    )._replace(
         second=[(entry.stamp, entry.posted) for entry in part.entries if entry.stamp and entry.posted],
         language=file.language,
         country=described.country,

@@ -11,7 +11,7 @@ _SAMPLE = 400
 
 
 class Column:
-    def __init__(self, at: int, heading: str, cells: Sequence[str]) -> None:
+    def __init__(self, at: int, heading: str, cells: Sequence[str], leads: bool) -> None:
         self.at, self.heading, self.cells = at, heading, cells
         self.role, self.says = headings.role(heading), headings.meanings(heading)
         self.filled = [text for text in cells if not amounts.is_blank(text)]
@@ -19,8 +19,13 @@ class Column:
         numbers = [amount for amount in self.amounts if amount]
         stamps = [dates.parse(text, self.role == "date") for text in self.filled]
         self.dated = sum(map(bool, stamps))
-        # 12.05 is an amount unless the heading says otherwise.
-        doubtful = self.role != "date" and all(stamp.dotted and not stamp.has_year for stamp in stamps if stamp)
+        # 12.05 is an amount unless the heading says otherwise, or it leads a printed row.
+        doubtful = (
+            self.role != "date"
+            and not leads
+            and bool(numbers)
+            and all(stamp.dotted and not stamp.has_year for stamp in stamps if stamp)
+        )
         self.is_date = not doubtful and self.role not in headings.MONEY and 2 * self.dated >= len(self.filled)
         self.is_date |= self.role == "date" and self.dated > 0
         if self.role == "date" and len(numbers) > self.dated and any(amount.mark for amount in numbers):
@@ -56,4 +61,6 @@ def profile(table: Table, paged: bool) -> list[Column]:
     sample = table.records[:: len(table.records) // _SAMPLE + 1]
     dated = [record for record in sample if any(dates.parse(text, True) for text in record.cells)]
     rows = [record.cells for record in (sample if paged else dated or sample)]
-    return [Column(at, heading, [row[at] for row in rows]) for at, heading in enumerate(table.headings)]
+    return [
+        Column(at, heading, [row[at] for row in rows], paged and not at) for at, heading in enumerate(table.headings)
+    ]

@@ -50,6 +50,7 @@ def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) ->
     entries: list[Entry] = []
     unread, blank = [], []
     last: Stamp | None = None
+    subtotal = ""  # "Total paid out", where a day's total heads its rows
     reach = -2  # the last line of the latest entry, whose description may run on below it
     for position, record in enumerate(table.records):
         printed = _cell(record, columns.date)
@@ -60,6 +61,10 @@ def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) ->
         dated = bool(stamp or posted)
         last = stamp or posted or last
         at_edge = paged or position < 2 or position >= len(table.records) - 2
+        if dated and "total" in LABELS(description) and len(description.split()) > 1 and is_only_a_label(description):
+            subtotal = description
+            continue
+        subtotal = "" if dated else subtotal
         labelled = not dated and _is_labelled(record)
         if labelled and (
             not amount
@@ -101,7 +106,7 @@ def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) ->
         entries.append(
             Entry(
                 record.line,
-                (number, record.section),
+                (number, subtotal or record.section),
                 last if standing <= LOOKALIKE else None,
                 posted if stamp else None,
                 amount,

@@ -1,7 +1,7 @@
 """The labelled balances and totals that a file prints outside its rows."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from oled_bean.importers import amounts, currencies, dates
@@ -18,7 +18,6 @@ class Figure(NamedTuple):
     amount: Amount
     line: int
     label: str
-    left: float
     under_amounts: bool = False  # it stands in a table, in a column of the rows' amounts
 
 
@@ -36,15 +35,15 @@ def find(lines: Sequence[Line], rows: Container[int], mark: str, paged: bool) ->
                 continue  # points or a count, where money has decimals
             label = beside
             if not _role(beside) and not (LABELS(beside) & {"aside", "number"}):
-                label = next((text for text in above(lines, at, cell, rows) if _role(text)), "")
+                label = _strongest(above(lines, at, cell, rows))
                 if beside and _role(label) not in ("opening", "closing"):
                     continue
             elif _role(beside) == "total" and len(line.cells) > 2:
-                heading = next((text for text in above(lines, at, cell, rows) if _role(text)), "")
+                heading = _strongest(above(lines, at, cell, rows))
                 if _role(heading) in ("opening", "closing"):
-                    found.append(Figure("balance", amount, at, heading, cell.left))
+                    found.append(Figure("balance", amount, at, heading))
             if role := _role(label):
-                found.append(Figure(role, amount, at, label, cell.left))
+                found.append(Figure(role, amount, at, label))
     return found
 
 
@@ -64,6 +63,12 @@ def above(lines: Sequence[Line], at: int, cell: Cell, rows: Container[int] = ())
             continue
         text, taken, cell = f"{over.text} {text}".strip(), taken + 1, over
         yield text
+
+
+def _strongest(labels: Iterable[str]) -> str:
+    """Of "balance" and, with the line above it, "Beginning balance", the second."""
+    ranked = [(_ROLES.index(role), at, label) for at, label in enumerate(labels) if (role := _role(label))]
+    return min(ranked)[2] if ranked else ""
 
 
 def _role(label: str) -> str | None:

@@ -102,15 +102,22 @@ def _quiet(document: Document, hints: Hints) -> Reading | None:
 
 
 def _figures(document: Document, chosen: dict[int, Columns], rows: set[int], mark: str) -> list[Figure]:
-    found = figures.find(document.lines, rows, mark, document.is_page)
-    money = {
-        r.line: choice.money for at, choice in chosen.items() for r in document.tables[at].records if r.line not in rows
-    }
-
-    def is_under_amounts(figure: Figure) -> bool:
-        return figure.line in money and (document.is_page or figure.left in money[figure.line])
-
-    return [figure._replace(under_amounts=is_under_amounts(figure)) for figure in found]
+    """Those that stand in a table take meaning from their column, and a table of daily balances gives none."""
+    records = {r.line: (r, at) for at, table in enumerate(document.tables) for r in table.records if r.line not in rows}
+    found = []
+    for figure in figures.find(document.lines, rows, mark, document.is_page):
+        record, table = records.get(figure.line, (None, -1))
+        if record and table not in chosen and figure.role == "balance":
+            continue
+        if record and (choice := chosen.get(table)):
+            under = [at for at in choice.money if amounts.parse(record.cells[at], mark) == figure.amount]
+            figure = figure._replace(under_amounts=bool(under))
+            in_pair = bool(under) and choice.amount is None and choice.balance is None and not choice.guessed
+            if in_pair and document.is_page and len(choice.money) == 2:
+                side = figure.amount.side or (-1 if under[0] == choice.debit or figure.amount.number < 0 else 1)
+                figure = figure._replace(amount=figure.amount._replace(side=side))
+        found.append(figure)
+    return found
 
 
 def _strays(file: File, listed: Sequence[Entry]) -> list[int]:

@@ -55,7 +55,7 @@ def labelled(lines: Sequence[Line], context: Sequence[int]) -> list[Labelled]:
 
 
 def clues(
-    printed: Sequence[Period], others: Sequence[Labelled], texts: Sequence[str], stamps: Sequence[Stamp]
+    printed: Sequence[Period], others: Sequence[Labelled], texts: Sequence[str], stamps: Sequence[Stamp], paged: bool
 ) -> Clues:
     """The period is the first one printed that holds the rows: a page has other ranges, for offers and fees."""
 
@@ -63,6 +63,7 @@ def clues(
         return (stamp for wanted in meanings for says, stamp in others if wanted in says and "otherdate" not in says)
 
     ends: list[Period] = [(next(dated("start"), None), end) for end in dated("end", "closing")]
+    ends += [(None, end) for end in list(dated("balance"))[::-1] if paged]
     loose = [stamp for says, stamp in sorted(others, key=lambda item: not item[0] or "otherdate" in item[0])]
     rows = [stamp for stamp in stamps[::-1] if stamp.has_year][:1]
     anchor = next((s for s in (*dated("end", "closing", "balance"), *rows, *loose) if s.has_year), None)

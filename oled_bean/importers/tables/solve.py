@@ -131,6 +131,8 @@ def _under(problem: Problem, entries: Sequence[Entry], scheme: Scheme, orders: S
         tied = [solution for solution in tried if solution.verdict.proof == "tied"]
         if tied:
             chosen = _facing(problem, tied, likely)
+            if chosen.reversed and likely == 1 and not given and problem.kind != "card" and chosen.polarity == 1:
+                chosen = chosen._replace(sign_unsure=True)  # a bank does not print its signs backwards
             return chosen._replace(unsigned=()) if chosen.verdict.sealed or chosen.verdict.reached else chosen
     same = [solution for solution in tried if solution.reversed == tried[0].reversed]
     best = max(same, key=lambda solution: solution.verdict.reached)
@@ -199,4 +201,11 @@ def _printed(problem: Problem, role: str, polarity: int) -> Printed:
         # Above the first row it is the opening, unless the rows run newest first and it is the closing.
         own = having(carried, "carried") if len(carried) > 1 or having(problem.figures, "opening", "closing") else []
     loose = ("carried", "balance", "total") if role == "closing" and problem.paged else ("carried", "balance")
-    return Printed(own + other if own else [], having(problem.figures, *loose) + other)
+    possible = having(problem.figures, *loose)
+    if not having(problem.figures, "opening", "closing"):
+        # Among many unnamed balances some pair would tie by chance, so only the outermost count.
+        unnamed = having(problem.figures, "carried", "balance")
+        possible = (
+            unnamed[:1] if role == "opening" else unnamed[1:2] + unnamed[-1:] + having(problem.figures, *loose[2:])
+        )
+    return Printed(own + other if own else [], possible + other)

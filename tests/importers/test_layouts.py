@@ -1,0 +1,285 @@
+"""Layouts that banks really use, drawn from small sketches. Every name and figure is invented."""
+
+from decimal import Decimal
+
+import pymupdf
+import pytest
+
+from oled_bean.importers.read import objection, read
+
+# A sketch's `|` moves to the next column. A line with `@` places the columns: negative is where the text ends.
+LAYOUTS = {
+    "card with no date heading": (
+        "-160.00 -4.50 10.00 1200.00",
+        """@ 40 100 300 -550
+Heron Card|| Closing Date 03/20/25|Account Ending 1-23456
+New Balance||$154.50
+Minimum Payment Due||$35.00
+Payment Due Date||04/14/25
+Previous Balance||$1,200.00
+Payments/Credits||-$1,210.00
+New Charges||+$164.50
+
+Payments and Credits
+Summary|||Total
+Payments|||-$1,200.00
+Credits|||-$10.00
+Total Payments and Credits|||-$1,210.00
+Detail|*Indicates posting date
+Payments|||Amount
+03/14/25*|MOBILE PAYMENT - THANK YOU||-$1,200.00
+Credits|||Amount
+03/02/25|OTTER SHOP WITH POINTS CREDIT||-$10.00
+New Charges
+Detail
+JOHN DOE
+Card Ending 1-23456
+|||Amount
+02/25/25|MOTH CAFE|NEW YORK NY|$4.50 †
+|RESTAURANT
+03/13/25|LUNA GRILL|BOSTON MA|$160.00
+Fees
+Total Fees for this Period|||$0.00
+Interest Charged
+Total Interest Charged for this Period|||$0.00
+Purchases|01/01/2020|19.24% (v)|$0.00""",
+    ),
+    "card with a stacked heading": (
+        "-4.50 -1.10 1200.00",
+        """@ 40 130 -550
+ACCOUNT SUMMARY
+Account Number: XXXX XXXX XXXX 1234
+Previous Balance||$1,200.00
+Payment, Credits||-$1,200.00
+Purchases||+$4.50
+Balance Transfers||$0.00
+Interest Charged||+$1.10
+New Balance||$5.60
+Opening/Closing Date|12/04/24 - 01/03/25
+Credit Access Line||$5,000
+Minimum Payment Due||$5.60
+
+ACCOUNT ACTIVITY
+Date of
+Transaction|Merchant Name or Transaction Description|$ Amount
+PAYMENTS AND OTHER CREDITS
+12/14|Payment Thank You-Mobile|-1,200.00
+PURCHASE
+01/02|MOTH CAFE 12.50 NY|4.50
+|01/03 EURO
+|4.10 X 1.0975 (EXCHG RATE)
+INTEREST CHARGED
+01/03|PURCHASE INTEREST CHARGE|1.10
+|TOTAL INTEREST FOR THIS PERIOD|$1.10
+2025 Totals Year-to-Date
+Total fees charged in 2025||$0.00""",
+    ),
+    "no heading over the amounts": (
+        "-4.50 1200.00",
+        """@ 40 80 120 -560
+Reiherbank eG|||erstellt am 31.03.2025
+Bu-Tag|Wert|Vorgang
+||alter Kontostand vom 28.02.2025|100,00 H
+13.03.|13.03.|Kartenzahlung girocard|4,50 S
+||Motte
+14.03.|14.03.|Gutschrift|1.200,00 H
+||neuer Kontostand vom 31.03.2025|1.295,50 H""",
+    ),
+    "second date on the next line": (
+        "-4.50 1200.00",
+        """@ 40 120 -560
+Reiher AG|Datum|31.03.2025
+|Alter Saldo|100,00 Euro
+|Neuer Saldo|1.295,50 Euro
+Buchung|Buchung / Verwendungszweck|Betrag (EUR)
+Valuta
+13.03.2025|Lastschrift Motte|-4,50
+13.03.2025|Mandat 123
+14.03.2025|Gehalt/Rente Dachs|1.200,00
+14.03.2025|Lohn
+|Neuer Saldo|1.295,50""",
+    ),
+    "balances in the debit and credit columns": (
+        "-4.50 1200.00",
+        """@ 40 90 330 -470 -560
+RELEVE DE COMPTE du 28 février 2025 au 31 mars 2025
+Date|Nature des opérations|Valeur|Débit|Crédit
+|SOLDE DEBITEUR AU 28.02.2025||100,00
+13.03|CB PHALENE 120325|13.03|4,50
+14.03|VIR BLAIREAU|14.03||1 200,00
+|TOTAL DES OPERATIONS||4,50|1 200,00
+|SOLDE CREDITEUR AU 31.03.2025|||1 095,50""",
+    ),
+    "a day's total heads its rows": (
+        "-4.50 -3.00 1200.00",
+        """@ 40 110 260 -560
+Garça|01 DE MARÇO DE 2025 a 31 DE MARÇO DE 2025||VALORES EM R$
+Saldo inicial|||100,00
+Total de entradas|||+1.200,00
+Total de saídas|||-7,50
+Saldo final do período|||1.292,50
+Movimentações
+13 MAR 2025|Total de saídas||- 7,50
+|Compra no débito|Mariposa|4,50
+|Transferência enviada pelo Pix|Ana|3,00
+|Saldo do dia||92,50
+14 MAR 2025|Total de entradas||+ 1.200,00
+|Transferência recebida|Texugo|1.200,00
+|Saldo do dia||1.292,50""",
+    ),
+    "date after the amounts": (
+        "-4.50 1200.00",
+        """@ 40 -260 -340 370 -560
+Heron Trust|||FEB 28/25 - MAR 31/25
+Description|Withdrawals|Deposits|Date|Balance
+STARTING BALANCE|||FEB28|100.00
+MOTH CAFE|4.50||MAR13|95.50
+BADGER PAY||1,200.00|MAR14|1,295.50
+|4.50|1,200.00""",
+    ),
+    "one column for both ways": (
+        "-4.50 1200.00",
+        """@ 40 85 115 -300 -380 400
+Period 01/03/2025 - 31/03/2025
+Date|Time|Descriptions|Withdrawal / Deposit|Outstanding Balance (THB)|Channel
+01-03-25||Beginning Balance||100.00
+13-03-25|08:10|Payment|4.50|95.50|App
+14-03-25|09:00|Transfer Deposit|1,200.00|1,295.50|App""",
+    ),
+    "two cards": (
+        "-4.50 -3.00 1200.00",
+        """@ 40 100 -560
+Credit Cards Statement of Account
+STATEMENT DATE|CREDIT LIMIT|MINIMUM PAYMENT
+15 Mar 2025|$5,000.00|$50.00
+DATE|DESCRIPTION|AMOUNT (S$)
+GOLD CARD NO.: 4119 1100 1234 5678
+|PREVIOUS BALANCE|1,200.00
+14 MAR|BILL PAYMENT - INTERNET|1,200.00 CR
+NEW TRANSACTIONS JOHN
+13 MAR|MOTH|4.50
+|SUB-TOTAL:|4.50
+|TOTAL:|4.50
+BLUE CARD NO.: 5420 1100 1234 9999
+|PREVIOUS BALANCE|0.00
+NEW TRANSACTIONS JOHN
+12 MAR|LUNA|3.00
+|SUB-TOTAL:|3.00
+|TOTAL:|3.00
+|GRAND TOTAL FOR ALL CARD ACCOUNTS:|7.50""",
+    ),
+    "labels stacked above their figures": (
+        "-4.50 1200.00",
+        """@ 40 140 -450 -560
+Credit Card Statement|Statement Date:20/03/2025
+@ 40 140 240 340 440
+Opening|Payment/|Purchase/|Finance|Total Dues
+Balance|Credits|Debits|Charges
+1,200.00|1,200.00|4.50|0.00|4.50
+@ 40 140 -450 -560
+Domestic Transactions
+Date|Transaction Description|Feature Reward Points|Amount (in Rs.)
+|JOHN DOE
+13/03/2025 10:11:12|MOTH CAFE|4|4.50
+14/03/2025|NETBANKING TRANSFER (Ref# 0001)||1,200.00 Cr""",
+    ),
+    "pending table and fee notes": (
+        "-4.50 1200.00",
+        """@ 40 120 330 410 -560
+EUR Statement||Generated on the Apr 1, 2025
+Balance summary
+@ 40 240 330 410 -560
+Product|Opening balance|Money out|Money in|Closing balance
+Account (Current Account)|€100.00|€4.50|€1,200.00|€1,295.50
+Total|€100.00|€4.50|€1,200.00|€1,295.50
+@ 40 120 330 410 -560
+Pending from March 1, 2025 to March 31, 2025
+Start date|Description|Money out|Money in
+Mar 30, 2025|Luna|€9.00
+Account transactions from March 1, 2025 to March 31, 2025
+Date|Description|Money out|Money in|Balance
+Mar 13, 2025|Moth|€4.50||€95.50
+|Fee: €0.04|€0.04
+||$5.00
+Mar 14, 2025|Badger||€1,200.00|€1,295.50""",
+    ),
+    "summary on the last page": (
+        "-4.50 1200.00",
+        """@ 40 400 -560
+Bank Statement Nr. 03/2025
+01.03.2025 until 31.03.2025
+Description|Booking Date|Amount
+Moth|13.03.2025|-4,50€
+Bars
+Value Date 13.03.2025
+Badger|14.03.2025|+1.200,00€
+Income
+Value Date 14.03.2025
+---
+Overview
+Previous balance||+100,00€
+Outgoing transactions||-4,50€
+Incoming transactions||+1.200,00€
+Your new balance||+1.295,50€""",
+    ),
+    "amount before the description": (
+        "-4.50 -3.00 1200.00",
+        """@ 40 -140 160 260 -360
+For the period 03/01/2025 to 03/31/2025
+Balance Summary
+@ -100 -200 -300 -400
+Beginning|Deposits and|Checks and other|Ending
+balance|other additions|deductions|balance
+100.00|1,200.00|7.50|1,292.50
+@ 40 -140 160 400
+Deposits and Other Additions|||There was 1 Deposit totaling $1,200.00.
+Date|Amount|Description
+03/14|1,200.00|Direct Deposit - Badger
+Banking/Debit Card Withdrawals and Purchases|||There were 1 other
+Date|Amount|Description|deductions totaling $4.50.
+03/13|4.50|1234 Debit Card Purchase Moth
+Online and Electronic Banking Deductions
+Date|Amount|Description
+03/13|3.00|Web Pmt Luna
+Daily Balance Detail
+@ 40 -140 180 -280
+Date|Balance|Date|Balance
+03/13|92.50|03/14|1,292.50""",
+    ),
+    "year wraps": (
+        "-4.50 1200.00",
+        """@ 40 100 -380 -470 -560
+Account Statement from 1 Mar 2025 to 31 Mar 2025
+Balance as on 1 Mar 2025 : 100.00
+Txn Date|Description|Debit|Credit|Balance
+13-03-|TO TRANSFER|4.50||95.50
+2025|MOTH
+14-03-|BY TRANSFER||1,200.00|1,295.50
+2025|BADGER""",
+    ),
+}
+
+
+def sketched(sketch):
+    document, font = pymupdf.open(), pymupdf.Font("helv")
+    columns = []
+    for text in sketch.split("\n---\n"):
+        page = document.new_page()
+        writer = pymupdf.TextWriter(page.rect)
+        for at, line in enumerate(text.split("\n")):
+            if line.startswith("@"):
+                columns = [int(place) for place in line.split()[1:]]
+                continue
+            for x, cell in zip(columns, map(str.strip, line.split("|")), strict=False):
+                writer.append((x if x > 0 else -x - font.text_length(cell, 8), 50 + 11 * at), cell, font, 8)
+        writer.write_text(page)
+    return document.tobytes()
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_layout_is_read_and_ties(layout):
+    amounts, sketch = LAYOUTS[layout]
+    reading = read(sketched(sketch), layout)
+    found = sorted(row.amount for statement in reading.statements for row in statement.rows)
+    assert found == [Decimal(amount) for amount in amounts.split()]
+    assert objection(reading) is None
