@@ -8,7 +8,8 @@ demo: .venv/installed
 	rm -rf .demo
 	$(BIN)/oled ingest run importers/samples --init $(DEMO)
 	$(BIN)/oled check $(DEMO)
-	$(BIN)/oled status $(DEMO)
+	$(BIN)/oled report spending $(DEMO)
+	$(BIN)/oled report networth $(DEMO)
 	@echo "The ledger is in .demo/ledger. Next: $(BIN)/oled questions list $(DEMO)"
 
 test: .venv/installed

@@ -86,7 +86,8 @@ def endpoint(method: str) -> Callable[[Callable[[P, Books], object]], Callable[[
 
 def _config_of(main: Path) -> Config:
     """Plain `fava main.beancount` names no config, so look where the ledger's own would be."""
-    for path in (Path(configs.DEFAULT_PATH), *sorted(main.parent.parent.glob("*.json")), *sorted(main.parent.glob("*.json"))):
+    nearby = [path for folder in (main.parent.parent, main.parent) for path in sorted(folder.glob("*.json"))]
+    for path in (Path(configs.DEFAULT_PATH), *nearby):
         with contextlib.suppress(NotReady, OSError):
             config = configs.load(path)
             if config.exists and os.path.samefile(config.ledger_path, main):
