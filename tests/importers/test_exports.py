@@ -73,6 +73,9 @@ SHAPES = {
     "Chinese wallet": "交易时间,交易类型,交易对方,商品,收/支,金额(元),当前状态\n2025-03-13 08:00:00,商户消费,蛾,/,支出,¥4.50,支付成功\n"
     "2025-03-14 08:00:00,转账,獾,/,收入,¥1200.00,已收钱",
     "paid from a balance": "Date,Note,Paid from,Amount\n2025-03-13,Moth,Balance,-4.50\n2025-03-14,Badger,Balance,1200.00",
+    "no header, balance before": "13-03-2025,Mot,EUR,100.00,EUR,-4.50\n14-03-2025,Das,EUR,95.50,EUR,1200.00",
+    "reserved, with no balance": "Datum;Text;Typ;Belopp;Saldo\n2025-03-15;Luna;Reserverat Belopp;-9,00 kr;\n"
+    "2025-03-14;B;Insättning;1 200,00 kr;1 295,50 kr\n2025-03-13;M;Korttransaktion;-4,50 kr;95,50 kr",
     "unknown language": "Tarehe;Maelezo;Kiasi;Salio\n13/03/2025;Nondo;-4.50;95.50\n14/03/2025;Nyegere;1200.00;1295.50",
     "two header lines": "Transaction,,Amount,Amount\nDate,Details,Debit,Credit\n13 Mar 2025,MOTH,4.50,\n14 Mar 2025,BADGER,,1200.00",
     "time zones": "Date,Description,Amount\n2025-03-13T23:30:00-08:00,Moth,-4.50\n2025-03-14T00:10:00+09:00,Badger,1200",
@@ -155,6 +158,12 @@ def test_two_date_orders_ask_and_the_answer_fits_the_next_file():
 def test_other_evidence_settles_the_date_order(text):
     assert asked(text) is None
     assert rows(reading(text))[0][0] == datetime.date(2025, 5, 4)
+
+
+def test_a_cards_two_columns_with_no_header_ask_for_the_sign():
+    text = "13 Mar 25,Moth,,4.50\n14 Mar 25,Payment By Direct Debit,-1200.00,"
+    assert asked(text) == "sign"
+    assert rows(reading(text, sign="reversed")) == EXPECTED
 
 
 def test_unsigned_amounts_ask_for_the_sign():

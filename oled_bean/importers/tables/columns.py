@@ -34,6 +34,7 @@ class Columns(NamedTuple):
     description: tuple[int, ...] = ()
     kinds: tuple[int, ...] = ()  # "Sale", "Refund": words that hint at the sign
     balance_side: int | None = None  # CR or DR, beside the balance
+    balance_before: bool = False  # the balance is the one before the row
     guessed: bool = False  # no heading says which of `debit` and `credit` is which
     rival: int | None = None  # another column that could be, or add to, the amount
 
@@ -201,10 +202,14 @@ def _by_content(base: Columns, columns: Sequence[Column], balances: Sequence[int
     for choice in choices:
         rest = [column.at for column in found if column.at not in choice.money]
         # One column to the right of the amount is taken for the balance, and held to that.
-        rival = rest[0] if rest and (balances or rest[1:] or rest[0] < choice.money[0]) else None
+        owing = [any(amount and amount.number < 0 for amount in columns[at].amounts) for at in (*choice.money, *rest)]
+        rival = (
+            rest[0] if rest and (balances or rest[1:] or rest[0] < choice.money[0] or owing == [False, True]) else None
+        )
         places: list[int | None] = [*(balances or rest[::-1][:2])] or [None]
         proposals += [choice._replace(balance=at, rival=rival) for at in places]
-    return proposals
+    earlier = [choice for choice in proposals if choice.balance is not None and choice.balance < choice.money[0]]
+    return proposals + [choice._replace(balance_before=True) for choice in earlier]
 
 
 def _take_turns(first: Column, second: Column) -> bool:
@@ -231,7 +236,7 @@ def _with_currency(choice: Columns, columns: Sequence[Column]) -> Columns:
         own, theirs = (None, own) if own.at != amount.at + 1 or foreign.at < own.at else (own, None)
     if own and currencies.unit_in(amount.heading) in currencies.CODES:  # "Amount (EUR)" outranks a column
         own, theirs = None, theirs or own
-    return choice._replace(currency=_place(own), foreign=_place(foreign), foreign_currency=theirs and theirs.at)
+    return choice._replace(currency=_place(own), foreign=_place(foreign), foreign_currency=_place(theirs))
 
 
 def _pinned(table: Table, pins: Mapping[str, str]) -> dict[str, int]:

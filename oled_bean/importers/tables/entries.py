@@ -59,6 +59,11 @@ def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) ->
         pending = _is_pending(record, columns)
         description = " ".join(dict.fromkeys(filter(None, (record.cells[at] for at in columns.description))))
         dated = bool(stamp or posted)
+        if dated and not (paged or balance) and columns.balance is not None:
+            # A row that the balance has not taken in yet may say so anywhere, or have its amount set aside.
+            pending |= "unsettled" in FLOW(" ".join([description, *(record.cells[at] for at in columns.kinds)]))
+            if not amount and reader.is_unbooked(record):
+                amount, pending = Amount(Decimal(0)), True
         last = stamp or posted or last
         at_edge = paged or position < 2 or position >= len(table.records) - 2
         if dated and "total" in LABELS(description) and len(description.split()) > 1 and is_only_a_label(description):
@@ -181,6 +186,8 @@ class _Reader:
 
     def balance(self, record: Record) -> Amount | None:
         balance = self.parse(record, self.columns.balance)
+        if self.columns.balance_before and balance and (amount := self.amount(record)):
+            return balance._replace(number=balance.number + amount.held(1))
         way = side(_cell(record, self.columns.balance_side))
         return balance._replace(side=way) if balance and way else balance
 
@@ -199,7 +206,10 @@ class _Reader:
             amount = amount._replace(number=amount.number.scaleb(-2), bare=False, mark=".")
         if columns.debit is not None or columns.credit is not None:
             net = self._side(record, columns.credit) - self._side(record, columns.debit)
-            amount = amount._replace(number=net, side=0, plus=False) if columns.guessed else _sided(amount, net)
+            if not columns.guessed:
+                amount = _sided(amount, net)
+            elif -1 not in self.turn.values():  # else the printed signs tell the two columns apart
+                amount = amount._replace(number=net, side=0, plus=False)
         elif self.directed and (way := side(_cell(record, columns.direction))):
             amount = _sided(amount, amount.number * way)
         elif self.spent and not amount.side:

@@ -85,13 +85,15 @@ def orientation(entries: Sequence[Entry], moves: Sequence[Decimal], kind: Kind |
         return int(not disagree and (agree >= ups or (kind == "bank" and ups <= 2)))
     if disagree > 2 * agree and (kind == "card" or (kind is None and ups >= downs)):
         return -1 if kind or english or ups > 2 * downs else 0
+    if english and kind is None and ups > 2 * downs and agree <= downs:
+        return 0  # the few negative rows may be a card's repayments, whatever they are called
     if agree > 2 * disagree or (downs > ups and disagree <= agree + 1):
         return 1
     if kind == "card":
         return -1 if ups >= 2 * downs and agree <= disagree else 0
     # Cards that print purchases positive are mostly from English-speaking countries.
     paid = all("payments" in FLOW(entry.description) for entry, move in zip(entries, moves, strict=True) if move < 0)
-    return int(kind == "bank" or (disagree <= agree and not (english and (ups > 2 * downs or paid))))
+    return int(kind == "bank" or (disagree <= agree and not (english and paid)))
 
 
 def votes(entries: Sequence[Entry], moves: Sequence[Decimal], kind: Kind | None) -> tuple[int, int]:
