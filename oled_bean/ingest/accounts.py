@@ -188,8 +188,7 @@ def _gather(
             continue
         if currency not in currencies_of(index, chart, other):
             continue
-        alike = _is_placeholder(chart, other) and chart.type_of(other) == chart.type_of(account)
-        if alike and evidence.is_surely_of(index, other, statement):
+        if _is_placeholder(chart, other) and evidence.is_surely_of(index, other, statement):
             account_merge.merge_accounts(change, other, account)
             merged = True
         elif statement.number and evidence.overlaps(index, other, statement, least=3):

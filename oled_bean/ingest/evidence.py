@@ -26,7 +26,9 @@ def linked_accounts(index: Index, statement: Statement, candidates: Sequence[str
 
 def is_surely_of(index: Index, account: str, statement: Statement) -> bool:
     """Evidence enough to make two accounts one."""
-    return overlaps(index, account, statement, least=3) or _continues(index, account, statement)
+    return overlaps(index, account, statement, least=1 if statement.number else 3) or _continues(
+        index, account, statement
+    )
 
 
 def rules_out(index: Index, account: str, statement: Statement) -> bool:

@@ -12,6 +12,7 @@ from oled_bean.books.company import hooks
 from oled_bean.books.statements import Covered, Source
 from oled_bean.importers.statement import Row
 from oled_bean.ingest import periods, wording
+from oled_bean.ingest.lags import Dated, Lags
 from oled_bean.store import model
 from oled_bean.store.index import Index
 from oled_bean.store.model import Directive, Entry, Transaction
@@ -122,26 +123,22 @@ class _Judge:
         with_reference = [item for item in found if item.reference and self.expects(item)]
         self._references_untried = not agreeing and len(with_reference) == 1
         self._amounts = Counter(row.amount for row in rows) + Counter(item.amount for item in found)
-        self._dated_alike = self._files_dated_alike()
-
-    def _files_dated_alike(self) -> set[str]:
-        """The files that give the same day as this one to every row that its amount alone picks out."""
-        single = {row.amount: row for row in self.rows if self._amounts[row.amount] == 2}
-        agreeing: dict[str, list[bool]] = defaultdict(list)
-        for item in self.found:
-            for source in item.sources if item.amount in single else ():
-                if abs((source.date - single[item.amount].date).days) <= DRIFT:
-                    agreeing[source.file].append(source.date == single[item.amount].date)
-        return {file for file, verdicts in agreeing.items() if len(verdicts) >= 3 and all(verdicts)}
+        single = {row.amount: row for row in rows if self._amounts[row.amount] == 2}
+        twins = [(single[item.amount], item) for item in found if item.files and item.amount in single]
+        near = [(row, _dates(item)) for row, item in twins if abs((row.date - min(item.dates)).days) <= DRIFT]
+        self._lags = Lags(new.layout, near)
 
     def _is_another_day(self, row: Row, candidate: Candidate) -> bool:
-        """Where two files date rows alike, a recurring amount on another day is another event."""
-        dates = [source.date for source in candidate.sources if source.file in self._dated_alike]
-        if self._amounts[row.amount] <= 2 or not dates or row.date in dates:
+        """A recurring amount is another event if the two files never date one row so differently."""
+        if self._amounts[row.amount] <= 2 or not self._lags.rule_out(row, _dates(candidate)):
             return False
+        if any(covered.tied for covered in candidate.files) and len(candidate.dates) == 1:
+            return True
         # What was pending when an export was taken may be given a later day in the next.
         return not any(
-            not earlier.tied and not row.posted and 0 <= (earlier.end - min(row.date, *dates)).days <= _TYPED_CLOSE
+            not earlier.tied
+            and not row.posted
+            and 0 <= (earlier.end - min(row.date, *candidate.dates)).days <= _TYPED_CLOSE
             for covered in candidate.files
             if covered.layout == self.new.layout
             for earlier in [min(covered, self.new, key=lambda item: item.end)]
@@ -229,6 +226,13 @@ class _Judge:
         if days <= _TYPED_CLOSE or (alike and days <= DRIFT):
             return True
         return False if days <= DRIFT or (alike and days <= 2 * DRIFT) else None
+
+
+def _dates(candidate: Candidate) -> list[Dated]:
+    layouts = {covered.file: covered.layout for covered in candidate.files}
+    dates = [Dated(layouts[source.file], source.date) for source in candidate.sources if source.file in layouts]
+    posted = model.day(candidate.entry.meta, "posted")
+    return [*dates, Dated(None, posted)] if posted else dates
 
 
 def _shift_chains(judge: _Judge, edges: list[_Edge], taken: dict[int, int], placed: set[int]) -> None:

@@ -16,6 +16,8 @@ from oled_bean.store.change import Change
 from oled_bean.store.index import Index
 from oled_bean.store.model import Directive, Entry, Posting, Transaction
 
+_POSTING_TIME = 3 * DAY
+
 
 class Asked(InputRequired):
     """Holds a file until a question is answered. The question is to be saved, though the file's entries are not."""
@@ -166,7 +168,8 @@ def _rightful_date(
     # Bought in the last days of the period, and posted after it.
     late = (proof.end - entry.date).days < DRIFT and not _on_soft_edge(entry.date, proof)
     other_format = all(covered.layout != proof.layout for covered in own)
-    return proof.end + DAY if late and other_format and any(covered.end > proof.end for covered in own) else None
+    goes_on = any(covered.end > proof.end for covered in own) or proof.end - entry.date <= _POSTING_TIME
+    return proof.end + DAY if late and other_format and goes_on else None
 
 
 def _on_soft_edge(date: datetime.date, proof: Covered) -> bool:

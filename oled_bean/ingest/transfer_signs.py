@@ -16,6 +16,7 @@ from oled_bean.store.model import Amount
 # How strongly one side speaks for a pair. Two sides that add up to SURE are paired; to LIKELY, asked about.
 NOTHING, THIRD_PARTY, PLAIN, NAMES_IT, NUMBERS_IT = 0, 1, 2, 4, 6
 LIKELY, SURE = 2, 4
+_MASKED = re.compile(r"(?i)(?:\.{2,}|…|\*{2,}|\bx+|ending(?: in)? )(\d{4})\b")
 _RATE_SLACK = Decimal("1.35")
 
 
@@ -96,8 +97,10 @@ class Signs:
         if not levels[0] or disparity(one.amount, other.amount) > _RATE_SLACK:
             return NOTHING
         # With no equal amount to go by, the wording has to say more.
-        exchanged = _speaks_of_exchange(one, other) or _speaks_of_exchange(other, one)
-        return sum(levels) if exchanged or sum(levels) >= NUMBERS_IT else LIKELY
+        exchanged = _speaks_of_exchange(one, other) + _speaks_of_exchange(other, one)
+        if not exchanged and sum(levels) < NUMBERS_IT:
+            return LIKELY
+        return sum(levels) + (exchanged == 2 and sum(levels) >= SURE)
 
     def _level(self, side: Side, other: Side) -> int:
         if self._pays_card(side):
@@ -128,7 +131,12 @@ class Signs:
 
     def _points_elsewhere(self, side: Side, other: Side) -> bool:
         numbered = [name for name in self._tails if name != side.account and self._mention(side, name) == NUMBERS_IT]
-        return bool(numbered) and other.account not in numbered
+        if numbered:
+            return other.account not in numbered
+        # "TO SAV ...0042" may be an account whose statements are still to come.
+        tails = self._tails.get(other.account)
+        masked = set(_MASKED.findall(side.text)).difference(self._tails.get(side.account, ()))
+        return bool(tails and masked) and not self._is_card(other.account)
 
     def _is_card(self, account: str) -> bool:
         return self._chart.type_of(account) == "liability"

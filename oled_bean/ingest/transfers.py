@@ -191,11 +191,13 @@ class Transfers:
         days = (old.date - new.date).days * (1 if side.amount.number < 0 else -1)
         if not _EARLIEST <= days <= _LATEST or side.amount.number * other.amount.number >= 0:
             return None
+        converted = other.amount.currency != side.amount.currency
+        if not converted and side.amount.number != -other.amount.number:
+            return None
         strength = self._signs.strength(side, other)
         # A guessed category yields to a sure twin, but is not worth a question.
         if strength < (SURE if "by" in new.meta or "by" in old.meta else LIKELY):
             return None
-        converted = other.amount.currency != side.amount.currency
         # Money seldom arrives before it leaves, and a rate that is off by 1% counts as much as a day.
         distance = (2 * days if days >= 0 else 1 - 4 * days) + (disparity(side.amount, other.amount) - 1) * 200
         return _Pair((converted + 2 * (strength < SURE), distance - strength * 100), strength, new, old)

@@ -202,3 +202,13 @@ def test_an_amount_changed_by_hand_stands_until_a_statement_proves_the_banks(ole
     assert usd("Expenses") == Decimal("38.50")
     statement = papers.bank("03-01", "03-31", "100.00", *SHOPS, "03-29 -1.00 MOTH", "03-30 -1.00 OTTER")
     assert (ingest(statement, A).row["corrected"], usd("Expenses")) == (1, 38)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_file_of_posting_dates_never_has_a_purchase_before_it_was_made(papers, ingest, usd, order):
+    card = papers.card("02-19", "03-18", "0.00", *SHOPS, "03-16 -4.50 MOTH CAFE", "03-18 -4.50 MOTH CAFE")
+    shops = ["03-14 -11.00 ZORBLAX", "03-15 -12.00 QUILLON", "03-17 -13.00 LUNA GRILL"]
+    export = papers.csv(*shops, *(f"03-{day} -4.50 MOTH CAFE" for day in (18, 18, 20)))
+    for path in [card, export][::order]:
+        ingest(path, "Liabilities:Card:H", *["--sign", "as-printed"] * (path == export))
+    assert usd("Expenses") == Decimal("49.50")

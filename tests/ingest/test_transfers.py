@@ -140,3 +140,16 @@ def test_a_side_whose_twin_is_dropped_finds_another(oled, books, papers, ingest)
 def test_a_purchase_or_a_fee_is_not_taken_for_a_cards_bill_of_the_same_amount(both, usd, text):
     both(1, f"03-14 -50.00 {text}", "03-15 50.00 PAYMENT - THANK YOU", CARD)
     assert usd("Expenses") == 50
+
+
+def test_a_transfer_to_another_number_is_not_the_conversion_that_arrives(oled, papers, ingest):
+    ingest(papers.csv("03-14 -100.00 TRANSFER TO SAV ...7788"), CHECKING)
+    ingest(papers.csv("03-15 90.00 INCOMING TRANSFER USD"), "Assets:Bank:Euro-3000", "--currency", "EUR")
+    assert "@@" not in oled.text()
+
+
+def test_a_pair_is_not_parted_for_a_row_of_another_amount(papers, ingest, usd):
+    ingest(papers.csv("03-13 -100.00 TRANSFER TO SAVINGS"), CHECKING)
+    ingest(papers.csv("03-14 100.00 TRANSFER FROM CHECKING", "03-15 100.00 TRANSFER FROM CHECKING"), SAVINGS)
+    ingest(papers.csv("03-14 -170.00 TRANSFER TO SAVINGS"), CHECKING)
+    assert (usd(CHECKING), usd(SAVINGS)) == (-270, 200)
