@@ -1,6 +1,6 @@
 import pytest
 
-from tests.company.conftest import BANK, RENT, codes
+from tests.company.conftest import BANK, RENT, SALES, codes
 from tests.ingest.conftest import Papers
 
 
@@ -85,3 +85,12 @@ def test_a_row_that_is_a_payment_settles_its_invoice_without_being_posted_twice(
     assert codes(firm("journal", "settle", "JE-0001", "--payment", larger, code=6)) == ["over_settled"]
     assert (firm("journal", "show", "JE-0001").row["open"], firm.balances()[BANK, "USD"]) == (600, 1080)
     assert firm.errors() == []
+
+
+def test_an_invoices_payment_is_not_taken_for_more_revenue(firm, post, bank):
+    post("2026-05-04", "1200", "4000", 300, party="C1")
+    post("2026-05-05", "6100", "2000", 900, party="S1")
+    bank("05-01", "05-31", "1000", "05-20 300.00 MOTH CAFE", "05-21 -900.00 OTTER ESTATES")
+    balances = firm.balances()
+    assert (balances[SALES, "USD"], balances[RENT, "USD"]) == (-300, 900)
+    assert len(firm("questions", "list").rows) == 2

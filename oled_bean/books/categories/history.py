@@ -11,6 +11,7 @@ from oled_bean import money
 from oled_bean.books import names
 from oled_bean.books.categories import chart, payees, text, trades
 from oled_bean.books.categories.payees import Payee
+from oled_bean.plugins.records import is_named_for_debts
 from oled_bean.store import codec, model
 from oled_bean.store.index import Index, Roots
 from oled_bean.store.model import Transaction
@@ -161,7 +162,9 @@ def _vote(entry: Transaction, roots: Roots) -> Vote | None:
     side = [p for p in postings if (p.number > 0) == outward and p.currency == main.currency]
     whole = abs(money.total(posting.number for posting in side))
     share = abs(money.total(posting.number for posting in side if posting.account == main.account))
-    return Vote(main.account if 10 * share >= 9 * whole else None, outward, whole, by, bool(own))
+    # An invoice has booked its revenue or cost already, so its payment must not go there again.
+    is_invoice = not own and any(is_named_for_debts(p.account) for p in postings if p not in chosen)
+    return Vote(main.account if 10 * share >= 9 * whole and not is_invoice else None, outward, whole, by, bool(own))
 
 
 def _is_mentioned(payee: Payee, narration: str) -> bool:
