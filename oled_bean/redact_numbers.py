@@ -4,9 +4,10 @@ import re
 from functools import cache, lru_cache
 
 _WORTH_A_LOOK = re.compile(r"@|\d{4}|\d\d\d[ .-]\d\d|\d\d[ .]\d\d[ .]\d\d[ .]")
+_STAMP = re.compile(r"\d{4}-\d\d-\d\d(?:T[\d:.]{8,12}Z)?")
 # Not the middle of a longer number, and not the whole part of an amount.
 # No amount has eleven decimals after a comma, or sixteen digits, so there, as after a date, the mark parts fields.
-_START = r"(?<!\d)(?:(?<!\d[.,])|(?<=,)(?=\d{11})|(?<=-\d\d-\d\d[.,]))"
+_START = r"(?<!\d)(?:(?<!\d[.,])|(?<=,)(?=\d{11})|(?<=\d\d,)(?=\d{9})|(?<=-\d\d-\d\d[.,]))"
 _END = r"(?!\d)(?:(?![.,]\d)|(?=[.,]\d+[.,/-]\d|,\d{4})|(?<=\d{16}))"
 _GAP = r"[ \u00a0\u2009\u202f]"
 _DATE = re.compile(
@@ -44,7 +45,7 @@ _CURRENCY_AFTER, _CURRENCY_BEFORE = rf" ?(?:[円元원₫]|{_WHOLE}\b)", rf"(?:[
 
 
 def may_hold_one(text: str) -> bool:
-    return bool(_WORTH_A_LOOK.search(text))
+    return bool(_WORTH_A_LOOK.search(text)) and not _STAMP.fullmatch(text)
 
 
 def masked(text: str) -> str:

@@ -136,6 +136,8 @@ def test_a_masked_value_is_never_stored(oled, redactor, tmp_path):
         ["config", "--user-name", "[USER]"],
         ["accounts", "update", "Assets:Bank", "--metadata", '{"iban": "[IBAN 4300]"}'],
         ["notes", "add", "--content", "[PARTNER] pays the rent"],
+        ["merchants", "upsert", "--name", "Zelle", "--alias", "ZELLE TO [USER]"],
+        ["questions", "answer", "cn:0123456789ab", "--answer", "a gift from [PARTNER]"],
         ["budget", "cost", "5", "for [USER]"],
         ["gate", "ask", "write to [EMAIL]?"],
         ["journal", "post", "--input", journal],

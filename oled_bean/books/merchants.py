@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 from oled_bean.books import files
 from oled_bean.books.categories import text
 from oled_bean.errors import Invalid
+from oled_bean.redact import is_masked
 from oled_bean.store import layout, model
 from oled_bean.store.index import Index
 from oled_bean.store.model import AccountValue, Directive, Transaction
@@ -86,10 +87,13 @@ def transactions(index: Index, name: str, posting_to: Sequence[str] = ()) -> lis
 
 
 def upsert(change: Change, name: str, alias: str | None = None, default: str | None = None) -> Merchant:
-    """`default` is a Beancount account. An alias that another merchant holds stays with that one."""
+    """`default` is a Beancount account. An alias that another merchant holds stays with that one.
+
+    A masked alias is not kept, since no bank prints it.
+    """
     name = checked_name(name)
     merchant = named(change.index, name) or Merchant(merchant_id(name), name)
-    if alias and (wanted := pattern(alias)) and not holder(change.index, wanted):
+    if alias and not is_masked(alias) and (wanted := pattern(alias)) and not holder(change.index, wanted):
         merchant = merchant._replace(aliases=(*merchant.aliases, wanted))
     if default:
         merchant = merchant._replace(default=default, learned=False)

@@ -20,6 +20,7 @@ from oled_bean.contract.merchants import (
     Upserted,
 )
 from oled_bean.errors import Invalid, NotFound, Usage
+from oled_bean.redact import is_masked, refuse_masked
 from oled_bean.store import layout
 from oled_bean.store.index import Index
 
@@ -192,14 +193,13 @@ def _conflict(index: Index, merchant: Merchant, alias: str | None) -> AliasConfl
 
 
 def _checked_alias(alias: str | None) -> str | None:
+    refuse_masked("the alias", alias)
     if alias is not None and not merchants.pattern(alias):
         raise Invalid(f"the alias {alias!r} has no letters or digits", "give the text that the bank prints")
     return alias
 
 
 def _unmasked(name: str) -> str:
-    from oled_bean.redact import is_masked
-
     if is_masked(name):
         raise Invalid(f"{name!r} is masked, and would replace the real name", "use the merchant's id, or --no-redact")
     return name

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from oled_bean import wire
+from oled_bean import redact, wire
 from oled_bean.books import asking, merchants, questions, questions_rows
 from oled_bean.books.asking import Question
 from oled_bean.books.categories import text as texts
@@ -34,6 +34,7 @@ def answer(books: Books, id: str, text: str) -> Answered:
     text = " ".join(text.split())
     if not text or len(text) > LONGEST:
         raise Usage(f"an answer is 1 to {LONGEST} characters", "give an account, an option, or a short explanation")
+    redact.refuse_masked("the answer", text)
     with books.store.change(f"Answer {id}: {text}") as change:
         index = change.index
         asked, carriers = _find(index, id)
