@@ -69,7 +69,7 @@ def test_a_batch_lands_its_valid_items_as_one_change(oled, tmp_path):
         {"id": "usd:expense:食費", "name": "食費", "type": "expense"},
         {"id": "jpy:expense:食費"},
         {"id": "usd:expense:食費"},
-        {"id": "usd:asset:bank", "due_day": "5"},
+        {"id": "usd:asset:bank", "due_day": 32},
         {"id": "usd:asset:bank", "bank_name": "Kestrel", "masked": "4111111111111234"},
         7,
     ]
@@ -137,3 +137,11 @@ def test_a_lookalike_is_of_the_same_type_and_no_relative(home_books):
     assert lookalike(chart, "Expenses:Dinning") == "Expenses:Food:Dining"
     assert lookalike(chart, "Income:Dining") is None
     assert lookalike(chart, "Expenses:Food:Fast-Food") is None
+
+
+def test_a_batch_may_spell_keys_in_camel_case_and_days_as_text(oled, tmp_path):
+    batch = tmp_path / "accounts.json"
+    batch.write_text('{"id": "usd:liability:visa", "dueDay": "05", "bankName": "Otter"}')
+    oled("accounts", "create", "--input", batch)
+    row = oled("accounts", "show", "Visa").row
+    assert (row["due_day"], row["bank_name"]) == (5, "OTTER")

@@ -34,6 +34,7 @@ def test_exit_codes_and_asking_again(oled, person):
         oled("gate", "ask", question, code=code)
         oled("gate", "ask", question, code=code)
     assert [row["status"] for row in oled("gate", "decisions", "--all").rows] == ["approved", "denied"]
+    assert oled("gate", "decisions", "--all", "--offset", "1", "--limit", "1").row["status"] == "denied"
     oled("check")
 
 

@@ -165,7 +165,9 @@ def _new_name(chart: Chart, fields: Mapping[str, Any]) -> Named:
 
 
 def _fields(item: Mapping[str, Any]) -> dict[str, Any]:
-    return {_SPELLINGS.get(key, key): value for key, value in item.items() if value is not None}
+    """Keys may be in camelCase, as those of `ingest commit` may."""
+    given = {re.sub("[A-Z]", r"_\g<0>", key).lower(): value for key, value in item.items() if value is not None}
+    return {_SPELLINGS.get(key, key): value for key, value in given.items()}
 
 
 def _text(fields: Mapping[str, Any], key: str) -> str:
@@ -185,7 +187,7 @@ def _described(account: str, meta: Meta, fields: Mapping[str, Any], *, on_statem
         changes["name"] = None
     for field, key in _DAYS.items():
         if field in fields:
-            if type(fields[field]) is not int or not 1 <= fields[field] <= 31:
+            if str(fields[field]).removeprefix("0") not in map(str, range(1, 32)):
                 raise Invalid(f"{field} {fields[field]} is not a day of the month", "give a whole number, 1 to 31")
             changes[key] = Decimal(fields[field])
     if "metadata" in fields or "points" in fields:

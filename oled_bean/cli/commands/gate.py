@@ -4,8 +4,8 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from oled_bean.cli.command import Call, Command, argument, switch
-from oled_bean.contract.common import Returned
+from oled_bean.cli.command import Call, Command, argument, paging, switch
+from oled_bean.contract.common import Page, page
 from oled_bean.contract.gate import DecisionRow, GateKey
 from oled_bean.errors import InputRequired, Invalid
 
@@ -37,10 +37,12 @@ def _decisions(call: Call) -> None:
     from oled_bean.books.gate.operations import decisions
     from oled_bean.books.gate.text import visible
 
-    rows = [row for row in decisions(call.books) if call.args.all or row["status"] == "pending"]
+    args = call.args
+    found = [row for row in decisions(call.books) if args.all or row["status"] == "pending"]
+    rows = found[args.offset : args.offset + args.limit]
     shown = [{**row, "question": visible(row["question"]), "context": visible(row["context"])} for row in rows]
     columns = {"id": "Id", "asked": "Asked", "status": "Status", "question": "Question", "context": "Context"}
-    summary = Returned(type="summary", returned=len(rows))
+    summary = page(len(found), len(rows), args.limit, args.offset)
     call.out.table(rows if call.out.json else shown, columns, summary, "No decision is waiting.")
 
 
@@ -137,8 +139,8 @@ COMMANDS = [
         "List the decisions that wait for an answer",
         "oled gate decisions",
         _decisions,
-        [switch("--all", "answered ones too")],
-        [DecisionRow, Returned],
+        [switch("--all", "answered ones too"), *paging(200, 1000)],
+        [DecisionRow, Page],
     ),
     Command(
         "gate answer",
