@@ -39,16 +39,24 @@ class Exchange(NamedTuple):
 class Chat:
     """Remembers what the server has refused, so that only the first request pays for finding out."""
 
-    def __init__(self, connection: endpoint.Connection, model: str, seconds: float | None = None) -> None:
+    def __init__(
+        self, connection: endpoint.Connection, model: str, seconds: float | None = None, tokens: int | None = None
+    ) -> None:
         self.connection, self.model, self._seconds = connection, model, seconds or SECONDS
         self._features = list(_FEATURES)
-        self._tokens = _TOKENS
+        self._tokens, self._most_tokens = tokens or _TOKENS, tokens or _MOST_TOKENS
 
-    def ask(self, system: str, request: str, history: Sequence[Exchange], notice: Callable[[str], None]) -> Answer:
+    def ask(
+        self, system: str, request: str, history: Sequence[Exchange], notice: Callable[[str], None], *, is_last: bool
+    ) -> Answer:
+        """On the last turn a look-up would come to nothing, so only `submit` is offered."""
+        offered = [schemas.SUBMIT] if is_last else list(schemas.TOOLS)
         features = list(self._features)
         while True:
             try:
-                reply = self.connection.persist("chat/completions", self._body(system, request, history), self._seconds)
+                reply = self.connection.persist(
+                    "chat/completions", self._body(self.messages(system, request, history), offered), self._seconds
+                )
                 if reply.ok:
                     break
                 error, status, said = self.connection.refusal(reply), reply.status, reply.body.decode(errors="replace")
@@ -66,7 +74,7 @@ class Chat:
             notice("The server's reply is not a chat completion.")
             return Answer("", "", [], is_cut_off=True)
         if answer.is_cut_off and not answer.text:
-            self._tokens = min(self._tokens * 2, _MOST_TOKENS)
+            self._tokens = min(self._tokens * 2, self._most_tokens)
         elif not answer.calls and "tool calls" in self._features:
             # llama.cpp drops the tools without a word where the model's template has no place for them.
             self._features.remove("tool calls")
@@ -83,21 +91,22 @@ class Chat:
             messages += _as_calls(exchange, turn) if native and exchange.answer.calls else _as_text(exchange)
         return messages
 
-    def _body(self, system: str, request: str, history: Sequence[Exchange]) -> dict[str, Any]:
+    def _body(self, messages: list[dict[str, Any]], offered: Sequence[str]) -> dict[str, Any]:
         has = self._features.__contains__
-        body: dict[str, Any] = {"model": self.model, "messages": self.messages(system, request, history)}
+        body: dict[str, Any] = {"model": self.model, "messages": messages}
         body["max_tokens" if has("max_tokens") else "max_completion_tokens"] = self._tokens
         if has("tool calls"):
             strict = {"strict": True} if has("strict schemas") else {}
             body["tools"] = [
                 {"type": "function", "function": {"name": name, "description": about, "parameters": schema, **strict}}
                 for name, (about, schema) in schemas.TOOLS.items()
+                if name in offered
             ]
             body |= {"tool_choice": "required"} if has("tool_choice") else {}
         elif has("response_format"):
             body["response_format"] = {
                 "type": "json_schema",
-                "json_schema": {"name": "call", "schema": schemas.ONE_CALL},
+                "json_schema": {"name": "call", "schema": schemas.one_call(offered)},
             }
         return body
 

@@ -49,7 +49,8 @@ class Loop:
         history: list[Exchange] = []
         while report["turns"] < most_turns and not verdict.actions and not verdict.refusal:
             report["turns"] += 1
-            answer = self._chat.ask(system, user, history, lambda text: self._step("notice", text))
+            is_last = report["turns"] == most_turns
+            answer = self._chat.ask(system, user, history, lambda text: self._step("notice", text), is_last=is_last)
             report["tokens"]["prompt"] += answer.prompt_tokens
             report["tokens"]["completion"] += answer.completion_tokens
             verdict, results = self._turn(answer)

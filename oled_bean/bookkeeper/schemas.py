@@ -1,5 +1,6 @@
 """The tools and the intents, as JSON Schema that OpenAI's strict mode accepts: every key required, some nullable."""
 
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 Schema: TypeAlias = dict[str, Any]
@@ -68,5 +69,8 @@ TOOLS: dict[str, tuple[str, Schema]] = {
         _object(reasoning=_of(_TEXT, "One or two sentences"), actions={"type": "array", "items": _ACTION}),
     ),
 }
-# A whole reply, from a server that cannot call tools.
-ONE_CALL = {"anyOf": [_object(name=_choice(name), arguments=schema) for name, (_, schema) in TOOLS.items()]}
+
+
+def one_call(names: Sequence[str]) -> Schema:
+    """A whole reply, from a server that cannot call tools."""
+    return {"anyOf": [_object(name=_choice(name), arguments=TOOLS[name][1]) for name in names]}

@@ -110,6 +110,7 @@ def test_turns_are_bounded(studio, server, run):
     report = run("Paid the rent", submit(pay(999)), code=6)
     assert (report["status"], len(server.requests), journals(studio)) == ("failed", 8, [])
     assert run("Rent", call("recent_entries"), code=6, flags=["--max-turns", "2"])["turns"] == 2
+    assert [len(request["tools"]) for request in server.requests] == [6, 1]
 
 
 def test_several_actions_land_together_or_not_at_all(studio, run):

@@ -17,7 +17,8 @@ pytestmark = pytest.mark.skipif(not URL, reason="set OLED_TEST_LLM_URL to an Ope
 def test_the_protocol_works_and_nothing_invalid_is_posted(bare, request_text, may_post):
     bare("config", "--llm-base-url", URL, "--llm-model", os.environ.get("OLED_TEST_LLM_MODEL", "smollm2"))
     bare("seed", SHIPPED / "studio.yaml")
-    result = bare("book-run", "--request", request_text, "--max-turns", 4, "--timeout", 600, code=None)
+    limits = ["--max-turns", 3, "--max-tokens", 400]  # a small model rambles
+    result = bare("book-run", "--request", request_text, *limits, code=None)
     assert result.code in (0, 6), result.stderr
     report, posted = result.row, bare("journal", "list").rows
     print(result.stdout)

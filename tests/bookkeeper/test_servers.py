@@ -102,6 +102,12 @@ def test_a_broken_reply_is_never_acted_on(studio, server, run):
     assert studio("journal", "list").rows == []
 
 
+def test_a_reply_that_was_cut_off_gets_more_room_unless_that_is_limited(studio, server, run):
+    for flags, limits in [([], [4096, 8192]), (["--max-tokens", "300"], [300, 300])]:
+        run("Rent 50", said(ending="length"), GOOD, flags=flags)
+        assert [request["max_tokens"] for request in server.requests] == limits
+
+
 def test_each_of_several_calls_gets_its_answer(studio, server, run):
     calls = [("find_accounts", {"query": "lease"}), ("get_entry", {"entry_id": "JE-9"}), ("shell", {})]
     intents = said(None, ("post_journal", pay(50)), ("post_journal", pay(20)), reasoning_content="Two payments.")
@@ -152,11 +158,14 @@ def test_the_schemas_are_strict_and_take_a_real_proposal():
         return [schema] * (schema.get("type") == "object") + [found for child in children for found in objects(child)]
 
     assert all(
-        not o["additionalProperties"] and o["required"] == list(o["properties"]) for o in objects(schemas.ONE_CALL)
+        not o["additionalProperties"] and o["required"] == list(o["properties"])
+        for o in objects(schemas.one_call(schemas.TOOLS))
     )
     action = pay(50)
     action["lines"] = [{**line, "memo": None, "counterparty_id": None} for line in action["lines"]]
-    jsonschema.validate({"name": "submit", "arguments": {"reasoning": "", "actions": [action]}}, schemas.ONE_CALL)
+    jsonschema.validate(
+        {"name": "submit", "arguments": {"reasoning": "", "actions": [action]}}, schemas.one_call(schemas.TOOLS)
+    )
 
 
 def test_embeddings_are_fused_in_where_they_are_offered(studio, server, run):

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from oled_bean import wire
 from oled_bean.cli.command import Call, Command, argument
-from oled_bean.cli.commands.book_run import NO_VECTORS, TIMEOUT, count
+from oled_bean.cli.commands.book_run import NO_VECTORS, TIMEOUT, TOKENS, count
 from oled_bean.contract.bookkeeper import BenchRun, BenchScore
 from oled_bean.errors import NotFound
 
@@ -33,7 +33,7 @@ def _run(call: Call) -> None:
     done: list[BenchRun] = []
     try:
         with settings.connected() as connection:
-            chats = [Chat(connection, model, args.timeout) for model in models or [settings.model]]
+            chats = [Chat(connection, model, args.timeout, args.max_tokens) for model in models or [settings.model]]
             for run in bench.runs(found, chats, args.repeats, vector_search=not args.no_vector_search):
                 done.append(run)
                 out.line(run)
@@ -61,7 +61,7 @@ COMMANDS = [
             argument("--model", "instead of the config's; repeat it, or use commas", action="append", metavar="ID"),
             argument("--repeats", "runs of each case (default 1)", type=count, default=1, metavar="N"),
             argument("--out", "write every run and score there, as JSON", metavar="FILE"),
-            *(TIMEOUT, NO_VECTORS),
+            *(TIMEOUT, TOKENS, NO_VECTORS),
         ],
         prints=[BenchRun, BenchScore],
     )

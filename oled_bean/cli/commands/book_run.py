@@ -8,8 +8,8 @@ from oled_bean.errors import Invalid
 
 def count(text: str) -> int:
     """An argument type."""
-    if not (text.isdecimal() and 1 <= int(text) <= 1000):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to 1000")
+    if not (text.isdecimal() and 1 <= int(text) <= 100_000):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to 100,000")
     return int(text)
 
 
@@ -17,6 +17,9 @@ MODEL = argument("--model", "instead of the config's", metavar="ID")
 BRANCH = argument("--branch", "for a request that names none", metavar="ID")
 TURNS = argument("--max-turns", "replies that the model gets (default 8)", type=count, default=8, metavar="N")
 TIMEOUT = argument("--timeout", "for each reply (default 180)", type=count, metavar="SECONDS")
+TOKENS = argument(
+    "--max-tokens", "in each reply (default 4096, and more after one is cut off)", type=count, metavar="N"
+)
 NO_VECTORS = switch("--no-vector-search", "search accounts by their wording alone")
 
 
@@ -34,7 +37,7 @@ def _run(call: Call) -> None:
         out.say(step["text"], "yellow" if step["kind"] == "feedback" else "dim")
 
     with settings.connected() as connection:
-        chat = Chat(connection, settings.model, args.timeout)
+        chat = Chat(connection, settings.model, args.timeout, args.max_tokens)
         keeper = Bookkeeper(call.books, chat, vector_search=not args.no_vector_search)
         if args.branch:
             keeper.use_branch(args.branch)
@@ -65,7 +68,7 @@ COMMANDS = [
         _run,
         [
             argument("--request", "what happened, in any language", required=True, metavar="TEXT"),
-            *(MODEL, BRANCH, TURNS, TIMEOUT, NO_VECTORS),
+            *(MODEL, BRANCH, TURNS, TIMEOUT, TOKENS, NO_VECTORS),
             argument("--record", "append a run that posts with no fault to this JSONL file", metavar="FILE"),
         ],
         prints=[BookReport],

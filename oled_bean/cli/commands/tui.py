@@ -2,7 +2,7 @@ import os
 import sys
 
 from oled_bean.cli.command import Call, Command
-from oled_bean.cli.commands.book_run import BRANCH, MODEL, NO_VECTORS, TIMEOUT, TURNS
+from oled_bean.cli.commands.book_run import BRANCH, MODEL, NO_VECTORS, TIMEOUT, TOKENS, TURNS
 from oled_bean.cli.output import plain
 from oled_bean.errors import Usage
 
@@ -21,7 +21,7 @@ def _run(call: Call) -> None:
     from oled_bean.tui.app import BookkeeperApp
 
     with settings.connected() as connection:
-        chat = Chat(connection, settings.model, args.timeout)
+        chat = Chat(connection, settings.model, args.timeout, args.max_tokens)
         keeper = Bookkeeper(call.books, chat, vector_search=not args.no_vector_search)
         if args.branch:
             keeper.use_branch(args.branch)
@@ -34,6 +34,6 @@ COMMANDS = [
         "Talk to the bookkeeper, and confirm each entry before it is posted",
         "oled tui",
         _run,
-        [MODEL, BRANCH, TURNS, TIMEOUT, NO_VECTORS],
+        [MODEL, BRANCH, TURNS, TIMEOUT, TOKENS, NO_VECTORS],
     )
 ]
