@@ -15,6 +15,7 @@ _AFFIX = re.compile(r"[-+()*=]|[^-+()*=\s]+")
 _WHOLE = re.compile(r"\d+|[1-9]\d{0,2}(?:([.,' ])\d{3})(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}")
 _LAKHS = re.compile(r"\d{1,3}(?:,\d{2,3})+\.\d\d")  # the point leaves no doubt, however the commas fall
 _SCIENTIFIC = re.compile(r"-?\d\.\d{1,14}[eE][-+]0?\d")  # larger ones are ids that a spreadsheet has mangled
+_LOST_SIGN = re.compile("(?<!\\d)[·\ufffd\ue000-\uf8ff](?= ?\\d)")  # a currency sign that the font does not name
 _SIDES = {"cr": 1, "c": 1, "h": 1, "dr": -1, "db": -1, "d": -1, "s": -1, "od": -1, "af": -1, "bij": 1}
 _ALIKE = str.maketrans("−–—‐‑‒△▲’‘`٫٬", "--------'''.,", "\u200b\u200e\u200f\u202a\u202b\u202c\ufeff⧫♦◆†‡")
 _NOTHING = re.compile(r"[\W_]*|n/?a|null|nil|none|nan", re.IGNORECASE)
@@ -42,6 +43,7 @@ def parse(text: str, mark: str = "") -> Amount | None:
         return None
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_ALIKE)
+        text = _LOST_SIGN.sub("", text)
     if _SCIENTIFIC.fullmatch(text):
         return Amount(Decimal(f"{Decimal(text):f}"), mark=".")
     shape = _SHAPE.fullmatch(text.strip().removeprefix("'"))

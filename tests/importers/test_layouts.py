@@ -9,6 +9,29 @@ from oled_bean.importers.read import objection, read
 
 # A sketch's `|` moves to the next column. A line with `@` places the columns: negative is where the text ends.
 LAYOUTS = {
+    "card that hardly says so": (
+        "-45.99 -12.50 1200.00",
+        """@ 40 120 -560
+Heron Credit Card|Feb 28, 2025 - Mar 28, 2025
+Previous Balance||$1,300.00
+New Balance||$158.49
+Date|Description|Amount
+Mar 14|MOTH|$12.50
+Mar 17|HERON ATM PYMT|- $1,200.00
+Mar 21|LUNA|$45.99""",
+    ),
+    "unsigned sections that open with their sums": (
+        "-45.99 -12.50 1200.00",
+        """@ 40 120 -560
+Your statement|28 March 2025
+Your previous balance||£1,300.00
+Your new balance||£158.49
+Payments towards your account||£1,200.00
+17 Mar|Payment By Direct Debit|£1,200.00
+How you've used your card||£58.49
+14 Mar|Moth|£12.50
+21 Mar|Luna|£45.99""",
+    ),
     "card with no date heading": (
         "-160.00 -4.50 10.00 1200.00",
         """@ 40 100 300 -550

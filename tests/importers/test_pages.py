@@ -200,3 +200,17 @@ def test_a_month_with_no_rows_ties():
     assert (found.rows, found.opening, found.closing, found.end) == ([], 100, 100, datetime.date(2025, 2, 2))
     with pytest.raises(Usage, match="no transactions"):
         read(drawn(text), "x")
+
+
+def test_a_page_that_ties_both_ways_asks_for_the_sign():
+    text = "Opening balance | | 1,300.00\nClosing balance | | 158.49\nDate | Description | Amount\n"
+    text += "2025-03-14 | MOTH | 12.50\n2025-03-17 | HERON | -1,200.00\n2025-03-21 | LUNA | 45.99"
+    assert objection(read(drawn(text), "x")).details["ask"] == "sign"
+    (card,) = read(drawn(text), "x", Hints(sign="reversed")).statements
+    assert (card.kind, card.closing) == ("card", Decimal("-158.49"))
+
+
+def test_a_cards_balance_is_debt_when_its_rows_come_to_nothing():
+    text = "Credit limit | | 900.00\nPrevious balance | | 400.00\nNew balance | | 400.00\nDate | Description | Amount\n"
+    (card,) = posted(text + "2025-03-13 | PAYMENT THANK YOU | -300.00\n2025-03-17 | LUNA | 300.00").statements
+    assert (card.opening, card.rows[0].amount) == (-400, 300)

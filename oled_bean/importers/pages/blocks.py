@@ -46,7 +46,8 @@ def cut(lines: Sequence[PageLine], found: Mapping[int, headers.Header]) -> list[
             resume, margin = header.last + 1, None
         if at < resume:
             continue
-        if _is_title(line, margin, panes[0].headings) and not _is_page_furniture(lines, at):
+        titled = _is_title(line, margin, panes[0].headings) or _heads_with_a_sum(line, lines[at + 1 : at + 2])
+        if titled and not _is_page_furniture(lines, at):
             section = _continued(line.pieces[0].cell.text, section)
         for pane, pieces in zip(panes, _divided(line.pieces, panes), strict=True):
             if pieces := _with_dotted_dates(pieces, pane.headings):
@@ -79,6 +80,14 @@ def _is_title(line: PageLine, margin: float | None, cells: Sequence[Cell]) -> bo
     return (
         len(line.pieces) == 1 and plural and says_something(first.cell.text) and FLOW.find(first.cell.text).unknown <= 2
     )
+
+
+def _heads_with_a_sum(line: PageLine, following: Sequence[PageLine]) -> bool:
+    """A title with its section's total, which starts where the dates of the rows below it do."""
+    if [piece.kind for piece in line.pieces] != ["text", "money"] or LABELS(line.pieces[0].cell.text) - {"filler"}:
+        return False
+    below = [other.pieces[0] for other in following if other.having("money")]
+    return any(first.kind == "date" and line.pieces[0].cell.left < first.cell.left + 2 for first in below)
 
 
 def _names_rows(text: str) -> bool:

@@ -78,7 +78,7 @@ def assemble(file: File, part: Part, alone: bool) -> Assembled:
     statement = described._replace(
         rows=rows,
         proof=verdict.proof,
-        kind=_kind(kind, solution),
+        kind=hints.kind or _kind(kind, solution),
         start=start,
         end=end,
         opening=verdict.opening,
@@ -112,7 +112,9 @@ def _describe(file: File, part: Part, context: Sequence[int], figures: Sequence[
     lines = file.document.lines
     first = part.entries[0].line if part.entries else len(lines)
     near, everywhere = file.texts(context), file.texts(file.context)
-    kind = identity.kind(near) or identity.kind(everywhere)
+    # A printed statement with no running balance is as likely a card's as a bank's.
+    leniently = file.document.is_page and bool(part.entries) and not any(entry.balance for entry in part.entries)
+    kind = identity.kind(near, False) or identity.kind(everywhere, leniently)
     before = [mention for mention in file.numbers if mention.line < first and mention.line in part.lines]
     mentions = before[-1:] if part.lines.start or len(part.lines) < len(lines) else before[:1]
     mentions += [mention for mention in file.numbers if mention.line in part.lines]
@@ -205,6 +207,11 @@ def _period(calendar: Calendar, clues: Clues, rows: Sequence[Row]) -> tuple[date
 
 
 def _kind(kind: Kind | None, solution: Solution) -> Kind | None:
+    verdict = solution.verdict
+    if kind == "card" and verdict.proof == "tied" and solution.polarity > 0 and not solution.sign_unsure:
+        # Unmarked balances that rise with its credits are no card's, whatever the page advertises.
+        rising = min(verdict.opening or 0, verdict.closing or 0) > 0 and verdict.opening != verdict.closing
+        return "bank" if rising else kind
     if kind:
         return kind
     repaid = (

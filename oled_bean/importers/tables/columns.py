@@ -206,8 +206,9 @@ def _by_content(base: Columns, columns: Sequence[Column], balances: Sequence[int
         rival = (
             rest[0] if rest and (balances or rest[1:] or rest[0] < choice.money[0] or owing == [False, True]) else None
         )
-        places: list[int | None] = [*(balances or rest[::-1][:2])] or [None]
+        places: list[int | None] = [*balances] or [*rest[::-1][:2], None]
         proposals += [choice._replace(balance=at, rival=rival) for at in places]
+    proposals.sort(key=lambda choice: choice.balance is None)
     earlier = [choice for choice in proposals if choice.balance is not None and choice.balance < choice.money[0]]
     return proposals + [choice._replace(balance_before=True) for choice in earlier]
 

@@ -76,10 +76,14 @@ def unlabelled_number(texts: Sequence[str], kind: Kind | None) -> str | None:
     return found.pop() if len(found) == 1 else None
 
 
-def kind(texts: Sequence[str]) -> Kind | None:
-    """By how many different things are said that only a card's statement says, or only a bank's."""
+def kind(texts: Sequence[str], leniently: bool) -> Kind | None:
+    """By how many different things are said that only a card's statement says, or only a bank's.
+
+    `leniently` also counts what a bank's statement might say, if nothing speaks for a bank.
+    """
     phrases = {phrase for text in texts if len(text) < 90 for phrase in ACCOUNTS.find(text).phrases}
     card, bank = (sum(which in meanings for _, meanings in phrases) for which in ("card", "bank"))
+    card += leniently and not bank and any("cardlike" in meanings for _, meanings in phrases)
     return "card" if card > bank or card > 3 else "bank" if bank > card else None
 
 

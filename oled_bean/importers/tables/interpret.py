@@ -15,7 +15,7 @@ from oled_bean.importers.tables.figures import Figure
 from oled_bean.importers.vocabulary import LABELS, fold
 from oled_bean.money import places
 
-_MOST_PROPOSALS = 6
+_MOST_PROPOSALS = 8
 _MOST_QUIET_LINES = 600
 
 

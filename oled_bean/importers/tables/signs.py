@@ -110,6 +110,8 @@ def _by_section(entries: Sequence[Entry], kind: Kind | None) -> Scheme | None:
         if not entry.amount.side and entry.amount.number:
             numbers[entry.group].append(entry.amount.number)
     ways = {group: flow(group[1], kind) or -("cheques" in LABELS(group[1])) for group in numbers}
+    if kind == "card":
+        ways = {group: way or int("payments" in FLOW(group[1])) for group, way in ways.items()}
     if not any(ways.values()) or (kind != "card" and not all(ways.values())):
         return None
     # On a card, whatever is not under payments or credits is a charge.

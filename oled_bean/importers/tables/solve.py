@@ -158,21 +158,30 @@ def _facing(problem: Problem, tied: Sequence[Solution], likely: int) -> Solution
     if first.verdict.closing is None:  # proved by totals, which have no sign
         return first._replace(sign_unsure=not likely)
     upright = next((solution for solution in tied if solution.polarity == 1), first)
-    agree, disagree = signs.votes(upright.entries, upright.moves, problem.kind)
-    opposite = next(solution for solution in tied if solution.reversed != upright.reversed)
+    as_debt = next((solution for solution in tied if solution.polarity == -1), first)
+    printed = (upright.verdict.opening or 0) + (upright.verdict.closing or 0)
+    if upright.reversed == as_debt.reversed:  # the rows come to nothing, so the balances say nothing of their signs
+        return (as_debt if problem.kind == "card" and printed > 0 else upright)._replace(sign_unsure=not likely)
     if problem.kind == "bank":
         return upright
-    if agree > 2 * disagree:
-        return upright
-    if disagree > 2 * agree and (problem.kind == "card" or likely == (-1 if opposite.reversed else 1)):
-        return opposite
-    owed = (upright.verdict.opening or 0) + (upright.verdict.closing or 0)
-    if problem.kind == "card":
-        return upright if owed < 0 else opposite
-    mostly_in = 2 * sum(move > 0 for move in upright.moves) > len(upright.moves)
+    agree, disagree = signs.votes(upright.entries, upright.moves, problem.kind)
+    lean = sum((move < 0) - (move > 0) for move in upright.moves)  # on any account, most rows are money out
     running = any(entry.balance for entry in first.entries)
-    fits = likely == (-1 if upright.reversed else 1)
-    return upright._replace(sign_unsure=(disagree > 2 * agree and mostly_in) or not (fits or running or not mostly_in))
+    if problem.kind == "card":
+        if printed > 0:  # debt, unless the rows say that this is no card after all
+            return as_debt._replace(sign_unsure=lean > 0 and (running or agree > disagree + 1))
+        # A card in credit, or one whose debt is printed negative.
+        if lean * (agree - disagree) < 0 or not (lean or agree - disagree):
+            return upright._replace(sign_unsure=True)
+        return upright if lean + agree - disagree > 0 else as_debt
+    if disagree > 2 * agree and lean <= 0:
+        return as_debt if likely == (-1 if as_debt.reversed else 1) else upright._replace(sign_unsure=True)
+    earned = any(
+        move > 0 < signs.flow(e.description, None) for e, move in zip(upright.entries, upright.moves, strict=True)
+    )
+    return upright._replace(
+        sign_unsure=not (running or lean > 0 or earned or any(e.amount.plus for e in first.entries))
+    )
 
 
 def _check(problem: Problem, entries: Sequence[Entry], moves: Sequence[Decimal], polarity: int) -> Verdict:
