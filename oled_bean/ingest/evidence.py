@@ -104,7 +104,10 @@ def overlaps(index: Index, account: str, statement: Statement, least: int = 1) -
     if not statement.rows:
         return False
     first, last = periods.first_day(statement), periods.last_day(statement)
-    query = "SELECT date, number, entry FROM postings WHERE account = ? AND date BETWEEN ? AND ?"
+    query = (
+        "SELECT date, number, entry FROM postings WHERE account = ? AND date BETWEEN ? AND ?"
+        " AND entry NOT IN (SELECT entry FROM marks WHERE name = 'balancing')"
+    )
     there: dict[Decimal, list[tuple[datetime.date, int]]] = defaultdict(list)
     for date, number, key in index.sql(query, account, str(first - _NEAR), str(last + _NEAR)):
         there[Decimal(number)].append((datetime.date.fromisoformat(date), key))

@@ -11,7 +11,7 @@ from oled_bean.books import statements
 from oled_bean.books.company import hooks
 from oled_bean.books.statements import Covered, Source
 from oled_bean.importers.statement import Row
-from oled_bean.ingest import periods, wording
+from oled_bean.ingest import assignment, periods, wording
 from oled_bean.ingest.lags import Dated, Lags
 from oled_bean.store import model
 from oled_bean.store.index import Index
@@ -87,7 +87,7 @@ def match(index: Index, new: Covered, rows: Sequence[Row], found: list[Candidate
             taken[edge.candidate] = edge.row
             placed.add(edge.row)
     sure = [edge for edge in edges if edge.sure]
-    _shift_chains(judge, sure, taken, placed)
+    assignment.shift_chains([(edge.row, edge.candidate) for edge in sure], taken, judge.is_due)
     taken = _prefer_needed(judge, sure, taken)
     placed = set(taken.values())
     matches = Matches({row: found[candidate] for candidate, row in taken.items()}, {}, {})
@@ -157,6 +157,9 @@ class _Judge:
     def is_expected(self, row: Row, candidate: Candidate) -> bool:
         """Whether a file that vouches for the candidate covers the row's day, and so ought to have had the row."""
         return any(covered.holds(date) for covered in candidate.files for date in (row.date, row.posted or row.date))
+
+    def is_due(self, row: int, at: int) -> bool:
+        return self.expects(self.found[at]) or self.is_expected(self.rows[row], self.found[at])
 
     def edges(self) -> Iterator[_Edge]:
         by_amount: dict[Decimal, list[tuple[datetime.date, int]]] = defaultdict(list)
@@ -235,59 +238,16 @@ def _dates(candidate: Candidate) -> list[Dated]:
     return [*dates, Dated(None, posted)] if posted else dates
 
 
-def _shift_chains(judge: _Judge, edges: list[_Edge], taken: dict[int, int], placed: set[int]) -> None:
-    """A daily coffee that two formats date a day apart pairs off by one, and strands a row at each end."""
-    options: dict[int, list[int]] = defaultdict(list)
-    for edge in edges:
-        options[edge.row].append(edge.candidate)
-    for start in sorted(options.keys() - placed):
-        came_by: dict[int, tuple[int, int | None]] = {}  # candidate → the row that wants it, and the one that row has
-        queue: list[tuple[int, int | None]] = [(start, None)]
-        free = None
-        for row, has in queue:
-            for at in options[row]:
-                if at not in came_by and free is None:
-                    came_by[at] = (row, has)
-                    if at in taken:
-                        queue.append((taken[at], at))
-                    elif judge.expects(judge.found[at]) or judge.is_expected(judge.rows[start], judge.found[at]):
-                        free = at
-        if free is not None:
-            placed.add(start)
-        while free is not None:
-            taken[free], free = came_by[free]
-
-
 def _prefer_needed(judge: _Judge, edges: list[_Edge], taken: dict[int, int]) -> dict[int, int]:
     """What lies inside a proved period must be on its statement, so it goes before a namesake just outside."""
     if periods.is_proved(judge.new):
         inside = {at for at, item in enumerate(judge.found) if judge.expects(item)}
-        taken = _displace([(edge.candidate, edge.row) for edge in edges], taken, inside)
+        taken = assignment.displace([(edge.candidate, edge.row) for edge in edges], taken, inside)
     proofs = {covered for item in judge.found for covered in item.files if periods.is_proved(covered)}
     inside = {at for at, row in enumerate(judge.rows) if any(proof.holds(row.posted or row.date) for proof in proofs)}
-    by_row = _displace([(edge.row, edge.candidate) for edge in edges], {row: at for at, row in taken.items()}, inside)
+    by_row = {row: at for at, row in taken.items()}
+    by_row = assignment.displace([(edge.row, edge.candidate) for edge in edges], by_row, inside)
     return {at: row for row, at in by_row.items()}
-
-
-def _displace(edges: list[tuple[int, int]], partners: dict[int, int], needed: set[int]) -> dict[int, int]:
-    """Find each needed one a partner, by moving others along until one that is not needed goes without."""
-    options: dict[int, list[int]] = defaultdict(list)
-    for one, partner in edges:
-        options[one].append(partner)
-    holders = {partner: one for one, partner in partners.items()}
-    for start in sorted((needed & options.keys()) - partners.keys()):
-        moves: dict[int, tuple[int, int] | None] = {start: None}  # who gives way → who takes its partner, and which
-        queue = [start]
-        for one in queue:
-            if one not in needed:
-                while move := moves[one]:
-                    one, holders[move[1]] = move[0], move[0]
-                break
-            for partner in options[one]:
-                if partner in holders and holders[partner] not in moves:
-                    moves[holders[partner]] = (one, partner)
-                    queue.append(holders[partner])
-    return {one: partner for partner, one in holders.items()}
 
 
 def _is_restated(new: Covered, row: Row, candidate: Candidate) -> bool:

@@ -133,6 +133,9 @@ class Signs:
         numbered = [name for name in self._tails if name != side.account and self._mention(side, name) == NUMBERS_IT]
         if numbered:
             return other.account not in numbered
+        if self._pays_card(other) and not self._mention(side, other.account) and not has("payment", side.text):
+            codes = {word.upper() for word in wording.words(side.text)} & money.PER_DOLLAR.keys()
+            return has("savings", side.text) or bool(codes - {side.amount.currency, other.amount.currency})
         # "TO SAV ...0042" may be an account whose statements are still to come.
         tails = self._tails.get(other.account)
         masked = set(_MASKED.findall(side.text)).difference(self._tails.get(side.account, ()))

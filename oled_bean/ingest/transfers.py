@@ -4,7 +4,7 @@ Two rows of one day become one entry. On different days each keeps its own, thro
 """
 
 import datetime
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -62,7 +62,7 @@ class Transfers:
             else:
                 self._ask(pair.new, pair.old)
         left = [entry for entry in entries if entry.key not in used and self._signs.may_convert(_side(entry))]
-        return joined + sum(self._swap_in(entry) for entry in left)
+        return joined + (self._pair_anew(left) if left and len(self._accounts) > 1 else 0)
 
     def pair_again(self, entries: Sequence[Transaction]) -> None:
         """Give old entries another look, after their twins have gone or their accounts have become one."""
@@ -70,30 +70,30 @@ class Transfers:
             keys = ",".join(str(entry.key) for entry in entries if entry.postings[0].account == account)
             self.pair([entry for entry in self._index.transactions(f"e.key IN ({keys})") if self.is_free(entry)])
 
-    def _swap_in(self, lone: Transaction) -> bool:
+    def _pair_anew(self, left: list[Transaction]) -> int:
         """Two like transfers within days can be paired crosswise, and strand a side of each. Part that pair."""
-        own, reach = lone.postings[0], datetime.timedelta(_LATEST - _EARLIEST)
-        for entry in self._index.posted_to(own.account, lone.date - reach, lone.date + reach):
+        account, reach = left[0].postings[0].account, datetime.timedelta(_LATEST - _EARLIEST)
+        dates = [entry.date for entry in left]
+        parted = 0
+        for entry in self._index.posted_to(account, min(dates) - reach, max(dates) + reach):
             sides = self._sides(entry)
-            if len(sides) != 2 or not self.is_free(self._current(lone)):
+            if len(sides) != 2:
                 continue
-            rival, twin = sorted(sides, key=lambda side: side.postings[0].account != own.account)
-            pairs = [self._weigh(side, twin) for side in (lone, rival)]
-            if not all(pair and pair.strength >= SURE for pair in pairs):
-                continue
-            spare = [pair for pair in self._pairs([rival]) if pair.strength >= SURE]
-            if spare:
-                self._part(entry, rival, twin, lone, min(spare, key=lambda pair: pair.rank).old)
-                return True
-        return False
+            rival, twin = sorted(sides, key=lambda side: side.postings[0].account != account)
+            lone = _best_sure(self._weigh(other, twin) for other in left if abs(other.date - twin.date) <= reach)
+            if lone and _best_sure([self._weigh(rival, twin)]) and (spare := _best_sure(self._pairs([rival]))):
+                self._part(rival, twin, lone.new, spare.old)
+                left.remove(lone.new)
+                parted += 1
+        return parted
 
-    def _part(
-        self, entry: Transaction, rival: Transaction, twin: Transaction, lone: Transaction, spare: Transaction
-    ) -> None:
+    def _part(self, rival: Transaction, twin: Transaction, lone: Transaction, spare: Transaction) -> None:
         if rival.key == twin.key:  # one entry for both: the arriving side gets its own again
             leaving, arriving = sorted((rival, twin), key=lambda side: side.postings[0].number)
-            arriving = arriving._replace(key=0, meta={"id": dating.derived_id(entry.id, arriving.postings[0].account)})
-            self._chart.open(self._change, self._transit, entry.date)
+            arriving = arriving._replace(
+                key=0, meta={"id": dating.derived_id(leaving.id, arriving.postings[0].account)}
+            )
+            self._chart.open(self._change, self._transit, leaving.date)
             parted = [self._change.replace(leaving), self._change.add(arriving)]
             rival, twin = parted if rival.postings[0].number < 0 else parted[::-1]
         self.join(lone, self._change.replace(twin))
@@ -231,6 +231,10 @@ class Transfers:
         current = self._index.entry(entry.key)
         assert isinstance(current, Transaction)
         return current
+
+
+def _best_sure(pairs: Iterable[_Pair | None]) -> _Pair | None:
+    return min((pair for pair in pairs if pair and pair.strength >= SURE), key=lambda pair: pair.rank, default=None)
 
 
 def _side(entry: Transaction) -> Side:

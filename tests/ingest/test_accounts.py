@@ -51,3 +51,10 @@ def test_a_lookalike_export_with_other_rows_on_the_same_days_is_another_account(
     ingest(papers.csv("03-01 -1.00 MOTH", "03-31 -2.00 MOTH"))
     ingest(papers.csv(*MARCH))
     assert sorted(own(oled).values()) == [-66, -3]
+
+
+def test_an_export_of_two_rows_is_gathered_too(oled, papers, ingest):
+    ingest(papers.bank("01-01", "01-31", "500.00", *JANUARY))
+    ingest(papers.csv("03-14 -22.00 QUILLON", "03-15 -23.00 LUNA GRILL", opening="443.00"))
+    ingest(papers.bank("03-01", "03-31", "464.00", *MARCH))
+    assert own(oled) == {"Assets:Bank:Kestrel-Bank-6789": 398}

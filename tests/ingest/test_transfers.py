@@ -153,3 +153,9 @@ def test_a_pair_is_not_parted_for_a_row_of_another_amount(papers, ingest, usd):
     ingest(papers.csv("03-14 100.00 TRANSFER FROM CHECKING", "03-15 100.00 TRANSFER FROM CHECKING"), SAVINGS)
     ingest(papers.csv("03-14 -170.00 TRANSFER TO SAVINGS"), CHECKING)
     assert (usd(CHECKING), usd(SAVINGS)) == (-270, 200)
+
+
+@pytest.mark.parametrize("text", ["TRANSFER TO SAVINGS", "TRANSFER TO EUR ACCOUNT"])
+def test_money_sent_elsewhere_does_not_pay_the_card(oled, both, text):
+    both(1, f"03-14 -100.00 {text}", "03-15 100.00 PAYMENT - THANK YOU", CARD)
+    assert len(questions(oled, "lone_transfer")) == 1
