@@ -121,7 +121,7 @@ def budgets(call: Call, rows: Sequence[Row], summary: Row) -> None:
         ]
         budget, spent = (summary[key].get(currency, padded(ZERO, currency)) for key in ("budget", "spent"))
         total = {
-            "name": "All spending",
+            "name": "Budgeted spending",
             "currency": currency,
             "budget": budget,
             "spent": spent,

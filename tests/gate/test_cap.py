@@ -58,7 +58,7 @@ def test_other_commands_are_held_to_the_cap(book, oled):
     adding = ("transactions", "add", "--debit-account", "Expenses:Agent", "--credit-account", "Assets:Agent")
     assert "pass the cap" in oled(*adding, "--amount", "2", "--description", "more", code=6).error["message"]
     row = json.dumps({"date": TODAY, "description": "more", "amount": 2, **sides})
-    assert "pass the cap" in oled("ingest", "commit", stdin=row, code=6).error["message"]
+    assert "pass the cap" in oled("ingest", "commit", stdin=row, code=7).row["message"]
     oled("transactions", "delete", id, "--yes", code=4)
     assert (book.spent_cents(), len(book.pending_decisions())) == (99_00, 1)
 

@@ -107,6 +107,9 @@ def test_a_terminal_shows_local_money_in_line(oled):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
-@pytest.mark.parametrize(("words", "part"), [([], "Spending"), (["networth"], "Also held"), (["budgets"], "░")])
+@pytest.mark.parametrize(
+    ("words", "part"),
+    [([], "Spending"), (["networth"], "Also held"), (["budgets"], "░"), (["budgets"], "Budgeted spending")],
+)
 def test_each_report_draws(kept, words, part):
     assert part in on_terminal(kept, "report", *words)
