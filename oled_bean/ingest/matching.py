@@ -98,13 +98,15 @@ def match(index: Index, new: Covered, rows: Sequence[Row], found: list[Candidate
             matches.doubtful[edge.row] = found[edge.candidate]
     left: dict[tuple[str, ...], list[Candidate]] = defaultdict(list)
     for at, item in enumerate(found):
-        if at not in taken and item.files:
+        if at not in taken and item.files and not _is_transfer(item.entry):
             left[wording.words(item.text)[:2]].append(item)
+    sharing = {covered.file for item in matches.sure.values() for covered in item.files}
     for position, row in enumerate(rows) if left else ():
         namesakes = [] if position in placed else left.get(wording.words(row.description)[:2], [])
-        if earlier := next(
-            (item for item in namesakes if _is_settlement(new, row, item) or _is_restated(new, row, item)), None
-        ):
+        changed = (
+            item for item in namesakes if _is_settlement(new, row, item) or _is_restated(new, row, item, sharing)
+        )
+        if earlier := next(changed, None):
             namesakes.remove(earlier)
             matches.settled[position] = earlier
     return matches
@@ -250,20 +252,32 @@ def _prefer_needed(judge: _Judge, edges: list[_Edge], taken: dict[int, int]) -> 
     return {at: row for row, at in by_row.items()}
 
 
-def _is_restated(new: Covered, row: Row, candidate: Candidate) -> bool:
-    """One row of a day that both files have in full, at two amounts: a person has changed it, or the bank has."""
+def _is_transfer(entry: Entry) -> bool:
+    """Whether another bank vouches for the amount too."""
+    return isinstance(entry, Transaction) and (
+        any(link.startswith("transfer-") for link in entry.links)
+        or sum("source" in posting.meta for posting in entry.postings) > 1
+    )
+
+
+def _is_restated(new: Covered, row: Row, candidate: Candidate, sharing: set[str]) -> bool:
+    """One day's row at two amounts, in files that are seen to overlap: a hold has settled, or a person changed it."""
+    if row.date not in candidate.dates or not wording.same(row.description, candidate.text):
+        return False
+    old = max(candidate.files, key=lambda covered: covered.end)
+    earlier, later = sorted((old, new), key=lambda covered: covered.end)
     return (
-        row.date in candidate.dates
-        and wording.same(row.description, candidate.text)
+        old.file in sharing
         and row.amount * candidate.amount > 0
         and isinstance(candidate.entry, Transaction)
-        and not any(covered.tied for covered in candidate.files)
-        and all(covered.start < row.date < covered.end for covered in (new, *candidate.files))
+        and not earlier.tied
+        and later.start < row.date < later.end
+        and (earlier.start < row.date or earlier is old)
     )
 
 
 def _is_settlement(new: Covered, row: Row, candidate: Candidate) -> bool:
-    """A bill that was still pending at the end of one unproven export, and has its final amount in a later file."""
+    """A bill that was still pending at the end of one unproven export, and has its tip in a later file."""
     old = max(candidate.files, key=lambda covered: covered.end)
     earlier, date = (old, min(candidate.dates)) if old.end < new.end else (new, row.date)
     pending, final = (candidate.amount, row.amount) if earlier is old else (row.amount, candidate.amount)
@@ -274,7 +288,7 @@ def _is_settlement(new: Covered, row: Row, candidate: Candidate) -> bool:
         and all(abs(other - row.date).days <= _TYPED_CLOSE for other in candidate.dates)
         and (new if earlier is old else old).start < date
         and pending < 0
-        and (1 < final / pending <= Decimal("1.4") or (final < 0 and wording.same(row.description, candidate.text)))
+        and 1 < final / pending <= Decimal("1.4")
     )
 
 

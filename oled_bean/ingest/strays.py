@@ -45,7 +45,8 @@ def clear(change: Change, new: Covered) -> None:
             own = [covered for covered in known if covered.file in files and covered.overlaps(proof, DAY * DRIFT)]
             if proof.key != new.key and new.file not in files:
                 continue  # an older fault, and none of this file's doing
-            if date := _rightful_date(change.index, entry, posting, proof, own):
+            date = _rightful_date(change.index, entry, posting, proof, own)
+            if date and not any(_denies(covered, date, files) for covered in known if covered.file != new.file and own):
                 dating.redate(change, entry, position, date)
             elif not _on_soft_edge(entry.date, proof):
                 left.append((entry, posting, any(map(periods.is_proved, own))))
@@ -170,6 +171,11 @@ def _rightful_date(
     other_format = all(covered.layout != proof.layout for covered in own)
     goes_on = any(covered.end > proof.end for covered in own) or proof.end - entry.date <= _POSTING_TIME
     return proof.end + DAY if late and other_format and goes_on else None
+
+
+def _denies(covered: Covered, date: datetime.date, files: set[str]) -> bool:
+    """Whether a statement proves that day, and lacks the posting that those files cite."""
+    return periods.is_proved(covered) and covered.holds(date) and covered.file not in files and covered.firm_end
 
 
 def _on_soft_edge(date: datetime.date, proof: Covered) -> bool:

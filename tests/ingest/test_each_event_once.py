@@ -212,3 +212,16 @@ def test_a_file_of_posting_dates_never_has_a_purchase_before_it_was_made(papers,
     for path in [card, export][::order]:
         ingest(path, "Liabilities:Card:H", *["--sign", "as-printed"] * (path == export))
     assert usd("Expenses") == Decimal("49.50")
+
+
+def test_two_rides_in_exports_that_share_no_row_are_two(papers, ingest, usd):
+    ingest(papers.csv("03-13 -5.00 ZORBLAX", "03-18 -30.00 OTTER RIDE"), A)
+    ingest(papers.csv("03-16 -7.00 QUILLON", "03-18 -12.00 OTTER RIDE", "03-29 -1.00 MOTH"), A)
+    assert usd(A) == -55
+
+
+def test_a_row_that_neither_months_statement_has_is_a_question(oled, papers, ingest):
+    ingest(papers.csv(*SHOPS, "03-30 -9.00 OTTER HOLD"), A)
+    ingest(papers.bank("04-01", "04-30", "464.00", "04-13 -1.00 MOTH"), A)
+    ingest(papers.bank("03-01", "03-31", "500.00", *SHOPS), A, code=4)
+    assert len(questions(oled, "unclaimed")) == 1

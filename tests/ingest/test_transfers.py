@@ -159,3 +159,10 @@ def test_a_pair_is_not_parted_for_a_row_of_another_amount(papers, ingest, usd):
 def test_money_sent_elsewhere_does_not_pay_the_card(oled, both, text):
     both(1, f"03-14 -100.00 {text}", "03-15 100.00 PAYMENT - THANK YOU", CARD)
     assert len(questions(oled, "lone_transfer")) == 1
+
+
+def test_a_later_export_does_not_change_what_the_other_bank_received(papers, ingest, usd):
+    ingest(papers.csv("03-13 -1.00 MOTH", "03-20 -100.00 TRANSFER TO SAVINGS"), CHECKING)
+    ingest(papers.csv("03-20 100.00 TRANSFER FROM CHECKING"), SAVINGS)
+    ingest(papers.csv("03-13 -1.00 MOTH", "03-20 -130.00 TRANSFER TO SAVINGS", "03-25 -2.00 MOTH"), CHECKING)
+    assert usd(SAVINGS) == 100
