@@ -16,7 +16,7 @@ from oled_bean.books.company.fields import Fields
 from oled_bean.errors import Invalid, NotFound
 from oled_bean.plugins.records import Fault
 
-SHIPPED = Path(__file__).with_name("cases")
+SHIPPED = Path(__file__).with_name("suite")
 _KEYS = ("name", "description", "scenario", "request", "gold", "options", "policy", "setup")
 _FACTS = ("period_id", "date", "currency", "entry_id", "counterparty_id")
 _LINE_KEYS = ("account_code", "side", "amount", "branch_id", "counterparty_id", "memo")

@@ -1,0 +1,1 @@
+"""The benchmark cases that come with oled."""
