@@ -80,8 +80,10 @@ def absolute(path: str | Path) -> Path:
 
 
 def load(path: str | Path | None = None) -> Config:
-    """Read a config file. A missing one is an empty config that does not exist yet."""
+    """Read a config file. A folder stands for its `config.json`; a missing file is an empty config."""
     location = absolute(path or DEFAULT_PATH)
+    if location.is_dir():
+        location /= "config.json"
     try:
         values = json.loads(location.read_bytes())
     except FileNotFoundError:

@@ -105,16 +105,14 @@ class Chart:
         return None
 
     def _matches(self, typed: str) -> list[str]:
-        """By code, else by name, else by the end of the path, else by alias."""
+        """By code, else by name or the end of the path, else by alias."""
         wanted = _key(typed)
-        for tier in ("code", "name", None, "alias"):
-            if tier:
-                found = [a for a, entry in self.opens.items() if wanted in map(_key, model.series(entry.meta, tier))]
-            else:
-                found = [account for account in self.opens if _key(account).endswith(":" + wanted)]
-            if found and wanted:
-                return found
-        return []
+
+        def labelled(tier: str) -> list[str]:
+            return [a for a, entry in self.opens.items() if wanted in map(_key, model.series(entry.meta, tier))]
+
+        by_path = [account for account in self.opens if _key(account).endswith(":" + wanted)]
+        return (labelled("code") or sorted({*labelled("name"), *by_path}) or labelled("alias")) if wanted else []
 
 
 def component(text: str, *, first: bool) -> str:

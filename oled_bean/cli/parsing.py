@@ -42,6 +42,8 @@ def parse(words: Sequence[str]) -> tuple[Command, argparse.Namespace]:
         if family and wants_help:
             _print_and_exit(_overview(f"oled {typed[0]}", family))
         raise _unknown(typed, family)
+    if len(family) > 1 and len(command.name.split()) < len(typed):
+        raise _unknown(typed, [other for other in family if other != command])
     used = positions[: len(command.name.split())]
     rest = [word for position, word in enumerate(words) if position not in used]
     parser = parser_of(command, family)
@@ -112,7 +114,10 @@ def _listing(commands: Sequence[Command], depth: int) -> str:
     for command in commands:
         word = command.name.split()[depth]
         summaries.setdefault(word, command.summary if depth else registry.GROUPS.get(word, command.summary))
-    return "commands:\n" + "\n".join(f"  {word:16}{summary.splitlines()[0]}" for word, summary in summaries.items())
+    width = max(16, *(len(word) + 2 for word in summaries))
+    return "commands:\n" + "\n".join(
+        f"  {word:{width}}{summary.splitlines()[0]}" for word, summary in summaries.items()
+    )
 
 
 def _print_and_exit(text: str) -> NoReturn:

@@ -71,3 +71,12 @@ def test_a_read_never_imports_beancount(oled):
     imports = oled.process("status", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "sqlite3" in imports
     assert "beancount" not in imports
+
+
+def test_a_folder_stands_for_its_config(oled):
+    assert oled("status", "--config", oled.config_path.parent).row["configured"]
+
+
+def test_a_name_that_two_accounts_answer_to_is_refused(oled):
+    oled.append('1970-01-01 open Expenses:Travel\n1970-01-01 open Assets:Savings\n  name: "Travel"\n')
+    assert "Assets:Savings or Expenses:Travel" in oled("accounts", "show", "travel", code=6).error["message"]

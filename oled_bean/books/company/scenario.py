@@ -68,7 +68,7 @@ def read(path: Path) -> Scenario:
     if not paths or not path.exists():
         raise NotFound(f"there is no scenario at {path}", "name a YAML or JSON file, or use `oled seed --starter`")
     faults: list[Fault] = []
-    parts = [_scenario(_document(found), faults, found.name) for found in paths]
+    parts = [_scenario(document(found), faults, found.name) for found in paths]
     companies = [part.company for part in parts if part.company]
     if len(ids := sorted({company.id for company in companies})) > 1:
         faults.append(Fault("two_companies", f"a ledger holds one company, and these files have {', '.join(ids)}"))
@@ -89,7 +89,7 @@ def refuse(faults: Sequence[Fault]) -> None:
         raise Invalid(f"the scenario cannot be applied: {listed}", "nothing was written; correct the file", details)
 
 
-def _document(path: Path) -> object:
+def document(path: Path) -> object:
     """Every scalar stays text, so that a code such as 0100 or a branch called `no` is read as it was written."""
     with open(path, "rb") as file:
         content = file.read(LARGEST_FILE + 1)
