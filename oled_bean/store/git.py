@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from oled_bean.errors import NotReady
+from oled_bean.store import layout
 
 CHANGE_TRAILER = "Oled-Change"
 UNDO_TRAILER = "Oled-Undoes"
@@ -57,6 +58,7 @@ class Git:
     def run(self, *arguments: str, input: bytes = b"") -> bytes:
         environment = {name: value for name, value in os.environ.items() if name not in _FOREIGN_VARIABLES}
         environment |= {"LC_ALL": "C", "GIT_LITERAL_PATHSPECS": "1", "GIT_OPTIONAL_LOCKS": "0"}
+        environment[layout.COMMITTING] = str(self.folder)
         done = subprocess.run(["git", *arguments], cwd=self.folder, env=environment, input=input, capture_output=True)
         if done.returncode:
             said = (done.stderr or done.stdout).decode(errors="replace").strip()

@@ -15,6 +15,7 @@ ACCOUNTS = "accounts.beancount"
 DOCUMENTS = "documents"
 SPARE_DOCUMENTS = "oled-documents"
 STATE = ".oled"  # the lock and the journal of a write in progress
+COMMITTING = "OLED_COMMITTING"  # tells a git hook which ledger's lock is held on its behalf
 _DATED = re.compile(r"\d{4}/\d{4}-\d\d\.beancount")
 
 # Records that are looked up by name, not by date. Every other entry goes to its month's file.

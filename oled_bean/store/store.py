@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
@@ -45,6 +46,8 @@ class Store:
         self._dry_lock = contextlib.ExitStack()
         self._turn = threading.RLock()
         self._locked = False
+        # A git hook of our own commit: the files are complete, and waiting for the lock would be waiting for itself.
+        self._in_hook = os.environ.get(layout.COMMITTING) == str(self.folder)
 
     @contextlib.contextmanager
     def read(self, *, partial: bool = False) -> Iterator[Index]:
@@ -54,7 +57,7 @@ class Store:
                 yield self._opened
                 return
             try:
-                index = self._snapshot()
+                index = self._scratch() if self._in_hook else self._snapshot()
             except (OSError, sqlite3.OperationalError):
                 index = self._scratch()
             try:
@@ -106,7 +109,7 @@ class Store:
         """Hold the write lock, with any interrupted change finished first."""
         from oled_bean.store import lock
 
-        if self._locked:
+        if self._locked or self._in_hook:
             yield
             return
         if not self.main.is_file():
@@ -163,7 +166,7 @@ class Store:
         from oled_bean.store import sync
 
         self.close()
-        if self._was_interrupted():
+        if self._was_interrupted() and not self._in_hook:
             hint = "free some disk space or check the folder's permissions, then run the command again"
             raise NotReady(f"an interrupted change in {self.folder} cannot be finished", hint)
         index = Index(sqlite3.connect(":memory:", isolation_level=None))
@@ -174,6 +177,8 @@ class Store:
 
     @contextlib.contextmanager
     def _writing(self) -> Iterator[Index]:
+        if self._in_hook:
+            raise NotReady("a git hook cannot change the ledger that is being committed", "let the hook only check")
         if self.dry_run and not self._locked:
             self._dry_lock.enter_context(self.locked())
         with self.locked():

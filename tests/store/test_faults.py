@@ -6,6 +6,7 @@ import os
 import pickle
 import random
 import resource
+import shlex
 import shutil
 import signal
 import sqlite3
@@ -148,6 +149,15 @@ def test_when_git_refuses_the_change_stands_and_undo_does_not_take_an_older_one(
     assert "never reached git" in ledger("undo", code=6).error["message"]
     write(ledger.config_path, "a")
     assert (count(ledger), ledger.git("status", "--porcelain")) == (6, "")
+
+
+def test_a_git_hook_may_run_oled_check(ledger):
+    hook = ledger.folder / ".git" / "hooks" / "pre-commit"
+    hook.parent.mkdir(exist_ok=True)
+    hook.write_text(f"#!/bin/sh\n{shlex.join(ledger.argv('check'))} > .git/verdict\n")
+    hook.chmod(0o700)
+    write(ledger.config_path, "a")
+    assert ('"ok":true' in (ledger.folder / ".git" / "verdict").read_text(), ledger.git("status", "-s")) == (True, "")
 
 
 def test_a_merge_in_progress_stops_writes_and_its_markers_stop_reads(ledger):

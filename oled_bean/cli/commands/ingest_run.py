@@ -66,7 +66,8 @@ def _show(out: Output, rows: list[PostedStatement | UnpostedFile], summary: RunS
         elif "error" not in row:
             out.say(f"{row['file']} is in the ledger already.", "dim")
         elif with_held:
-            out.say(f"\nHeld: {row['file']}: {row['error']['message']}", "yellow")
+            reason = row["error"]["message"].removeprefix(f"{row['file']}: ")
+            out.say(f"\nHeld: {row['file']}: {reason}", "yellow")
             out.say(f"Next: {row['error'].get('hint', '')}")
     if posted and summary["questions"] and out.terminal:
         out.say(f"\nOpen questions: {summary['questions']}. See them with: oled questions list", "dim")
