@@ -27,6 +27,7 @@ def grid(text: str) -> Grid:
     limits.check(text.count("\n"), 4 * limits.ROWS, "lines")
     text = text.replace("\0", "").rstrip("\x1a")
     try:
+        text = _unwrapped(text)
         delimiter = max(_DELIMITERS, key=lambda candidate: _steadiness(text[:50_000], candidate))
         if not _steadiness(text[:50_000], delimiter)[0] and (padded := plain_text.rows(text)) and _are_dated(padded):
             return Grid(padded)
@@ -35,6 +36,14 @@ def grid(text: str) -> Grid:
         raise Invalid(f"the file is damaged: {error}", "look for a quote that is never closed") from None
     _refuse_swallowed_rows(rows, delimiter)
     return Grid([[_FORMULA.sub(r"\1", cell) if cell[:1] == "=" else cell for cell in row] for row in rows])
+
+
+def _unwrapped(text: str) -> str:
+    """A spreadsheet that took each line for one cell saves it in quotes."""
+    head = [row for row in islice(_rows(text[:50_000], ","), 20) if row]
+    if head and all(len(row) == 1 and row[0].count(",") > 1 and not set(row[0]) & set(";\t|") for row in head):
+        return "\n".join(map(",".join, _rows(text, ",")))
+    return text
 
 
 def _rows(text: str, delimiter: str) -> Iterator[list[str]]:

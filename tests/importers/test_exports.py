@@ -76,6 +76,9 @@ SHAPES = {
     "no header, balance before": "13-03-2025,Mot,EUR,100.00,EUR,-4.50\n14-03-2025,Das,EUR,95.50,EUR,1200.00",
     "reserved, with no balance": "Datum;Text;Typ;Belopp;Saldo\n2025-03-15;Luna;Reserverat Belopp;-9,00 kr;\n"
     "2025-03-14;B;Insättning;1 200,00 kr;1 295,50 kr\n2025-03-13;M;Korttransaktion;-4,50 kr;95,50 kr",
+    "original beside billed": "Datum;Text;Betrag;Währung;Betrag in CHF\n13.03.2025;M;-5.00;USD;-4.50\n"
+    "14.03.2025;B;1200.00;CHF;1200.00",
+    "each line in quotes": '"Date,Description,Amount"\n"2025-03-13,""Moth, Cafe"",-4.50"\n"2025-03-14,B,1200.00"',
     "unknown language": "Tarehe;Maelezo;Kiasi;Salio\n13/03/2025;Nondo;-4.50;95.50\n14/03/2025;Nyegere;1200.00;1295.50",
     "two header lines": "Transaction,,Amount,Amount\nDate,Details,Debit,Credit\n13 Mar 2025,MOTH,4.50,\n14 Mar 2025,BADGER,,1200.00",
     "time zones": "Date,Description,Amount\n2025-03-13T23:30:00-08:00,Moth,-4.50\n2025-03-14T00:10:00+09:00,Badger,1200",

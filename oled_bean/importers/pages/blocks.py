@@ -30,6 +30,7 @@ def cut(lines: Sequence[PageLine], found: Mapping[int, headers.Header]) -> list[
     blocks = [Block((), [])]
     panes = blocks[:]
     section = ""
+    used = True  # else the title stands at the foot of a page, and its table begins on the next
     resume = 0
     margin = None  # where the dates of the rows begin
     for at, line in enumerate(lines):
@@ -40,7 +41,8 @@ def cut(lines: Sequence[PageLine], found: Mapping[int, headers.Header]) -> list[
             runs_on = same and (
                 not title or (says_something(section) and not says_something(title) and _is_top(lines, at))
             )
-            section = section if runs_on else title
+            stranded = not used and says_something(section) and not says_something(title) and _is_top(lines, at)
+            section = section if runs_on or stranded else title
             panes = [Block(cells, []) for cells in header.panes]
             blocks += panes
             resume, margin = header.last + 1, None
@@ -48,10 +50,11 @@ def cut(lines: Sequence[PageLine], found: Mapping[int, headers.Header]) -> list[
             continue
         titled = _is_title(line, margin, panes[0].headings) or _heads_with_a_sum(line, lines[at + 1 : at + 2])
         if titled and not _is_page_furniture(lines, at):
-            section = _continued(line.pieces[0].cell.text, section)
+            section, used = _continued(line.pieces[0].cell.text, section), False
         for pane, pieces in zip(panes, _divided(line.pieces, panes), strict=True):
             if pieces := _with_dotted_dates(pieces, pane.headings):
                 pane.strips.append(Strip(at, line, pieces, section))
+        used |= bool(line.having("money"))
         if line.having("date") and line.having("money"):
             margin = line.pieces[0].cell.right
     return [block for block in blocks if block.strips]

@@ -211,7 +211,9 @@ def _records(placed: Sequence[_Placed], layout: _Layout) -> list[Record]:
     for position, line in enumerate(placed):
         words = " ".join(piece.cell.text for piece in line.strip.pieces[:2] if piece.kind == "text")
         says = LABELS(words)
-        if line.paid:
+        if not (line.paid or line.dated) and says & {"opening", "closing"} and is_only_a_label(words):
+            adrift = True  # the figures below it are a summary's
+        elif line.paid:
             ends = not line.dated and bool(says & _ENDS) and is_only_a_label(words)
             if ends or (line.dated and any(other.dated for other in waiting)):
                 # A date with no amount, close under a row, is that row's second date.

@@ -133,7 +133,9 @@ def _describe(file: File, part: Part, context: Sequence[int], figures: Sequence[
     summary = max((f.line for f in figures if f.role == "opening" and f.line < first), default=first)
     heading = [at for at in context if at < first]
     nearest = file.texts([at for at in heading[::-1] if at < summary] if len(part.lines) < len(lines) else heading)
-    institution = identity.institution(file.texts([at for at in file.context[:60] if at < first]), everywhere)
+    institution = identity.institution(
+        tuple(file.texts([at for at in file.context[:60] if at < first])), tuple(everywhere)
+    )
     product = None if kind == "card" else identity.product([column or "", *nearest])
     return Statement(
         [],

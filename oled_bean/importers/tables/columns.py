@@ -11,6 +11,8 @@ from oled_bean.importers.tables import headings
 from oled_bean.importers.tables.content import Column, profile
 from oled_bean.importers.vocabulary import FLOW, LABELS, fold
 
+_CHARGED = {"billed", "net", "posted"}
+
 
 class Columns(NamedTuple):
     """Positions in a table. The money is `amount`, or else `debit` and `credit`."""
@@ -131,7 +133,7 @@ def _own_account(columns: Sequence[Column]) -> int | None:
 def _money(base: Columns, columns: Sequence[Column]) -> list[Columns]:
     def having(*roles: str) -> list[Column]:
         found = [column for column in columns if column.role in roles and column.is_number]
-        return sorted(found, key=lambda column: (not any(column.used), not column.says & {"billed", "net", "posted"}))
+        return sorted(found, key=lambda column: (not any(column.used), not column.says & _CHARGED, not column.is_local))
 
     singles, debits, credits = having("amount", "direction"), having("debit"), having("credit")
     singles = [column for column in singles if column.filled]
@@ -174,7 +176,7 @@ def _single(base: Columns, column: Column, singles: Sequence[Column]) -> Columns
     def sizes(of: Column) -> list[object]:
         return [amount and abs(amount.number) for amount in of.amounts]
 
-    settled = column.says & {"billed", "net", "posted"}
+    settled = column.says & _CHARGED or (column.is_local and sum(other.is_local for other in singles) == 1)
     rivals = [other.at for other in singles if sizes(other) != sizes(column) and all(other.used) and not settled]
     return base._replace(amount=column.at, rival=next(iter(rivals), None))
 
@@ -223,8 +225,8 @@ def _with_currency(choice: Columns, columns: Sequence[Column]) -> Columns:
         return choice
     amount = columns[choice.money[0]]
     originals = [c for c in columns if c.role == "foreign" and c.filled and c.at not in choice.money]
-    if amount.says & {"billed", "posted"}:
-        originals += [c for c in columns if c.role == "amount" and not c.says & {"billed", "posted", "net"}]
+    if amount.says & {"billed", "posted"} or amount.is_local:
+        originals += [c for c in columns if c.role == "amount" and c.filled and not (c.says & _CHARGED or c.is_local)]
     foreign = originals[0] if originals else None
     named = [column for column in columns if column.is_currency and column.role not in ("other", "fee")]
     plain = [column for column in named if column.role != "foreign_currency"]

@@ -14,6 +14,8 @@ class Column:
     def __init__(self, at: int, heading: str, cells: Sequence[str], leads: bool) -> None:
         self.at, self.heading, self.cells = at, heading, cells
         self.role, self.says = headings.role(heading), headings.meanings(heading)
+        # "Amount EUR" beside a plain "Amount" is what the account was charged.
+        self.is_local = "account" in self.says or currencies.unit_in(heading) in currencies.CODES
         self.filled = [text for text in cells if not amounts.is_blank(text)]
         self.amounts = [amounts.parse(text) for text in cells]
         numbers = [amount for amount in self.amounts if amount]
@@ -44,6 +46,8 @@ class Column:
         sides = [side(text) for text in self.cells if text]
         if self.role == "direction":
             return any(sides)
+        if self.role in ("account", "card", "party", "reference", "other"):
+            return False
         letters = {text.lower() for text in self.cells if len(text) == 1}
         return bool(sides) and all(sides) and not letters & {"a", "b"} and set(self.cells) - {""} != {"-"}
 

@@ -267,6 +267,11 @@ class _Reader:
             return False
         ways = [(side(_cell(record, self.columns.direction)), record) for record in self.table.records]
         groups = ([record for way, record in ways if way == wanted] for wanted in (1, -1))
+        if len({way for way, _ in ways} - {0}) == 1 and all(
+            way for way, record in ways if self.parse(record, self.columns.amount)
+        ):
+            # One letter on every row, beside amounts that have signs, may be anything.
+            return any((found := self.parse(record, self.columns.amount)) and found.number < 0 for _, record in ways)
         return any(self._mostly_negative(records, self.columns.amount) for records in groups)
 
 

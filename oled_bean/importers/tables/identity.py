@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from oled_bean.importers import currencies, dates
@@ -124,7 +125,8 @@ def language(headings: Sequence[str]) -> str:
     return votes.most_common(1)[0][0] if 2 * votes.total() > english else "en" if english else ""
 
 
-def institution(heading: Sequence[str], texts: Sequence[str]) -> str | None:
+@lru_cache(maxsize=8)  # each statement in a file asks
+def institution(heading: tuple[str, ...], texts: tuple[str, ...]) -> str | None:
     """`heading` is what stands above the first row; further down, other banks are named too."""
     from oled_bean import datasets
 

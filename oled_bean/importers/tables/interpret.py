@@ -56,7 +56,7 @@ def _read(document: Document, chosen: dict[int, Columns], hints: Hints) -> Readi
         chosen,
         hints,
         context,
-        _figures(document, chosen, rows, mark),
+        _figures(document, chosen, rows | {e.line for e in listed if e.standing == entries.LOOKALIKE}, mark),
         identity.numbers(lines, context),
         period.ranges(lines, context),
         identity.language(headings),

@@ -65,8 +65,8 @@ def by_balance(entries: Sequence[Entry], opening: Decimal | None, polarity: int,
 def flow(text: str, kind: Kind | None) -> int:
     """1 where the words say money in, -1 where they say out, else 0."""
     says = FLOW(text)
-    if "repayment" in says and kind == "bank":
-        return 0
+    if "repayment" in says:
+        return int(kind != "bank")
     way = ("in" in says) - ("out" in says)
     if not says & {"in", "out"} and "payments" in FLOW.whole(text):
         return {"card": 1, "bank": -1, None: 0}[kind]
@@ -85,7 +85,7 @@ def orientation(entries: Sequence[Entry], moves: Sequence[Decimal], kind: Kind |
         return int(not disagree and (agree >= ups or (kind == "bank" and ups <= 2)))
     if disagree > 2 * agree and (kind == "card" or (kind is None and ups >= downs)):
         return -1 if kind or english or ups > 2 * downs else 0
-    if english and kind is None and ups > 2 * downs and agree <= downs:
+    if kind is None and ups > (2 if english else 4) * downs and agree <= downs:
         return 0  # the few negative rows may be a card's repayments, whatever they are called
     if agree > 2 * disagree or (downs > ups and disagree <= agree + 1):
         return 1

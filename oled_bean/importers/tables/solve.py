@@ -179,9 +179,8 @@ def _facing(problem: Problem, tied: Sequence[Solution], likely: int) -> Solution
     earned = any(
         move > 0 < signs.flow(e.description, None) for e, move in zip(upright.entries, upright.moves, strict=True)
     )
-    return upright._replace(
-        sign_unsure=not (running or lean > 0 or earned or any(e.amount.plus for e in first.entries))
-    )
+    customary = any(entry.amount.plus for entry in first.entries) or not (problem.english or problem.paged)
+    return upright._replace(sign_unsure=not (running or lean > 0 or earned or customary))
 
 
 def _check(problem: Problem, entries: Sequence[Entry], moves: Sequence[Decimal], polarity: int) -> Verdict:
