@@ -9,7 +9,7 @@ from oled_bean.books import names, statements
 from oled_bean.books.names import Chart
 from oled_bean.errors import InputRequired, Invalid, Usage
 from oled_bean.importers.statement import Statement
-from oled_bean.ingest import account_merge, currencies, evidence, periods, wording
+from oled_bean.ingest import currencies, evidence, periods, wording
 from oled_bean.ingest.transfers import Transfers
 from oled_bean.store import model
 from oled_bean.store.change import Change
@@ -189,7 +189,9 @@ def _gather(
         if currency not in currencies_of(index, chart, other):
             continue
         if _is_placeholder(chart, other) and evidence.is_surely_of(index, other, statement):
-            account_merge.merge_accounts(change, other, account)
+            from oled_bean.ingest.account_merge import merge_accounts
+
+            merge_accounts(change, other, account)
             merged = True
         elif statement.number and evidence.overlaps(index, other, statement, least=3):
             raise InputRequired(
