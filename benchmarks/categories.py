@@ -1,7 +1,7 @@
 """Learning categories from a ledger's history, beside smart_importer on the same made-up household.
 
-    python -m venv /tmp/rival && /tmp/rival/bin/pip install smart_importer
-    python -m benchmarks.categories --rival /tmp/rival/bin/python
+    python -m venv ../rival && ../rival/bin/pip install smart_importer
+    python -m benchmarks.categories --rival ../rival/bin/python
 
 The merchants' names are invented, so built-in knowledge has no part in it. The history has no payees.
 """
