@@ -146,17 +146,29 @@ def _refuse_if_doubtful(
     index: Index, chart: Chart, statement: Statement, layout: str, currency: str, siblings: Collection[str]
 ) -> None:
     """A file that looks like an account's earlier ones may be its next month, or its sibling at the same bank."""
-    lookalikes = [
+    kind = "liability" if statement.kind == "card" else "asset"
+    possible = [
         account
         for account in statements.accounts(index)
         if account in chart.opens and account not in siblings and not (statement.number and _numbers(chart, account))
-        if evidence.same_bank(chart.opens[account], statement)
+        if evidence.same_bank(chart.opens[account], statement) and currency in currencies_of(index, chart, account)
+    ]
+    sharing = [
+        account
+        for account in possible
+        if not statement.kind or chart.type_of(account) == kind
+        if evidence.overlaps(index, account, statement, faintly=True)
+    ]
+    if sharing:
+        raise _which(sharing, "a row or two of it may be the same as in")
+    lookalikes = [
+        account
+        for account in possible
         if any(layout and other.layout == layout for other in statements.of_account(index, account, currency))
         if not evidence.rules_out(index, account, statement)
     ]
     if lookalikes:
         raise _which(lookalikes, "it has no account number in common with the ledger, and looks like the files of")
-    kind = "liability" if statement.kind == "card" else "asset"
     by_hand = [
         account
         for account in chart.opens

@@ -100,7 +100,8 @@ def same_bank(opened: Directive, statement: Statement) -> bool:
     return wording.alike(*(re.sub(r"(?i)\bbank\b", "", name) for name in (known, statement.institution)))
 
 
-def overlaps(index: Index, account: str, statement: Statement, least: int = 1) -> bool:
+def overlaps(index: Index, account: str, statement: Statement, least: int = 1, *, faintly: bool = False) -> bool:
+    """`faintly` is enough to ask, not to join: a shared row or two may be dated days apart."""
     if not statement.rows:
         return False
     first, last = periods.first_day(statement), periods.last_day(statement)
@@ -132,7 +133,7 @@ def overlaps(index: Index, account: str, statement: Statement, least: int = 1) -
     # One or two amounts agree by chance too often, so the day and the wording must agree as well.
     return any(
         isinstance(entry := index.entry(key), model.Transaction)
-        and entry.date in (row.date, row.posted)
+        and (faintly or entry.date in (row.date, row.posted))
         and wording.alike(row.description, f"{entry.payee or ''} {entry.narration}")
         for row, keys in twins
         for key in keys

@@ -58,3 +58,9 @@ def test_an_export_of_two_rows_is_gathered_too(oled, papers, ingest):
     ingest(papers.csv("03-14 -22.00 QUILLON", "03-15 -23.00 LUNA GRILL", opening="443.00"))
     ingest(papers.bank("03-01", "03-31", "464.00", *MARCH))
     assert own(oled) == {"Assets:Bank:Kestrel-Bank-6789": 398}
+
+
+def test_one_shared_row_with_another_date_is_a_question_not_a_second_account(papers, ingest):
+    ingest(papers.bank("03-01", "03-31", "100.00", "03-02 -7.00 JAM", "03-31 -23.10 ZORBLAX MARKET"))
+    export = papers.csv("03-29 -23.10 ZORBLAX MARKET", "04-14 -2.00 FIG")
+    assert "--account Assets:Bank:Kestrel-Bank-6789" in ingest(export, code=4).error["hint"]
