@@ -2,7 +2,7 @@
 
 from oled_bean.errors import Invalid
 
-FILE_BYTES = 64 * 2**20
+FILE_BYTES = 30 * 2**20
 UNPACKED_BYTES = 256 * 2**20
 PAGES = 1000
 PIXELS = 100_000_000  # of one page or picture

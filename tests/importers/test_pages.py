@@ -214,3 +214,9 @@ def test_a_cards_balance_is_debt_when_its_rows_come_to_nothing():
     text = "Credit limit | | 900.00\nPrevious balance | | 400.00\nNew balance | | 400.00\nDate | Description | Amount\n"
     (card,) = posted(text + "2025-03-13 | PAYMENT THANK YOU | -300.00\n2025-03-17 | LUNA | 300.00").statements
     assert (card.opening, card.rows[0].amount) == (-400, 300)
+
+
+def test_a_card_that_opens_in_credit_keeps_its_signs():
+    text = "Credit limit | | 900.00\nPrevious balance | | -142.69\nNew balance | | 90.01\nDate | Description | Amount\n"
+    (card,) = posted(text + "2025-03-13 | MOTH | 4.50\n2025-03-17 | LUNA | 228.20").statements
+    assert (card.opening, card.closing, card.rows[0].amount) == (Decimal("142.69"), Decimal("-90.01"), Decimal("-4.50"))
