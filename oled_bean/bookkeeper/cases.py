@@ -69,7 +69,7 @@ def find(suites: Sequence[str]) -> list[Case]:
 
 def read(path: Path) -> Case:
     faults: list[Fault] = []
-    top = Fields(scenario._document(path), _KEYS, faults)
+    top = Fields(scenario.document(path), _KEYS, faults)
     options = Fields(top.get("options") or {}, ("max_turns", "today"), faults, "options")
     gold = top.get("gold", required=True)
     case = Case(

@@ -24,6 +24,7 @@ def test_the_protocol_works_and_nothing_invalid_is_posted(bare, request_text, ma
     print(result.stdout)
     assert report["tokens"]["prompt"] > 0 and report["tokens"]["completion"] > 0
     unread = [found for found in report["violations"] if found["code"] in ("cut_off", "no_call", "malformed")]
-    assert len(unread) < report["turns"], "no reply held a call"
+    if may_post:  # one call that was read shows the protocol; on the other request the model may only ramble
+        assert len(unread) < report["turns"], "no reply held a call"
     assert (len(posted), bare.errors()) == (len(report["entries"]), [])
     assert bool(posted) == (result.code == 0) and (may_post or not posted)
