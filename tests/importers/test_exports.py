@@ -169,6 +169,18 @@ def test_a_cards_two_columns_with_no_header_ask_for_the_sign():
     assert rows(reading(text, sign="reversed")) == EXPECTED
 
 
+def test_one_large_negative_row_among_small_ones_may_be_a_cards_repayment():
+    text = HEAD + "2025-03-13,Moth,4.50\n2025-03-14,{},-1200.00\n2025-03-15,Luna,9.00"
+    assert asked(text.format("Direct debit")) == "sign"
+    assert [amount for _, amount in rows(reading(text.format("Ihre Zahlung")))] == [Decimal("-4.50"), 1200, -9]
+
+
+def test_shops_named_like_labels_are_never_dropped_in_silence():
+    text = HEAD + "2025-03-13,Moth,-4.50\n2025-03-14,{},-60.00"
+    assert len(rows(reading(text.format("CARTE TOTAL")))) == 2
+    assert asked(text.format("NEW BALANCE 0231")) == "line"
+
+
 def test_unsigned_amounts_ask_for_the_sign():
     text = HEAD + "2025-03-13,Moth,4.50\n2025-03-14,Luna,9.00"
     assert asked(text) == "sign"

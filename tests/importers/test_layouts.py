@@ -9,6 +9,27 @@ from oled_bean.importers.read import objection, read
 
 # A sketch's `|` moves to the next column. A line with `@` places the columns: negative is where the text ends.
 LAYOUTS = {
+    "summary box beside the table": (
+        "-45.99 -12.50 1200.00",
+        """@ 40 90 -330 360 -560
+Heron Credit Card||Statement From 01 MAR 2025 to 28 MAR 2025
+DATE|DESCRIPTION|AMOUNT(SGD)|Previous Statement Balance|1,300.00
+14 Mar|MOTH|12.50|Purchases & Debits|58.49
+17 Mar|PAYMENT VIA FAST|1,200.00CR|Payments & Credits|1,200.00CR
+21 Mar|LUNA|45.99|Total Account Balance|158.49""",
+    ),
+    "sign on the line below its amount": (
+        "-45.99 -12.50 1200.00",
+        """@ 40 120 -560
+Heron Credit Card|Statement date 28 March 2025
+Previous Balance||£1,300.00
+New Balance||£158.49
+Date|Transaction Details|Amount £
+Mar 17|HERON|1,200.00
+||CR
+Mar 14|MOTH|12.50
+Mar 21|LUNA|45.99""",
+    ),
     "card that hardly says so": (
         "-45.99 -12.50 1200.00",
         """@ 40 120 -560

@@ -103,6 +103,12 @@ def _stacks(line: PageLine, neighbour: PageLine, cells: Sequence[Cell]) -> bool:
         return False  # a section's title
     known = sum(bool(HEADINGS(cell.text) or currencies.unit_in(cell.text)) for cell in own)
     if len(line.phrases) == 1 and own[0].left < cells[min(1, len(cells) - 1)].right:  # else it is a section's title
+        if (
+            "cheque" in HEADINGS(own[0].text)
+            and headings.role(cells[0].text) == "date"
+            and own[0].left < cells[0].right
+        ):
+            return False
         return bool(
             HEADINGS.whole(own[0].text) & {"date", "transaction", "posted", "description", "type", "cheque"}
         ) and (len(line.phrases[0]) == 1)

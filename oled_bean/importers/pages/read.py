@@ -5,7 +5,7 @@ from functools import partial
 
 from oled_bean.errors import Invalid, Usage
 from oled_bean.importers.document import Document, Line, Record, Table
-from oled_bean.importers.pages import blocks, headers, records, ruled
+from oled_bean.importers.pages import blocks, headers, records, ruled, sidebar
 from oled_bean.importers.pages.lines import PageLine, Word, lines_of
 from oled_bean.importers.statement import Hints, Reading
 from oled_bean.importers.tables.headings import meanings
@@ -16,6 +16,18 @@ def read_words(pages: Sequence[Sequence[Word]], hints: Hints, format: str) -> Re
     lines = [line for number, words in enumerate(pages, 1) for line in lines_of(words, number)]
     if not lines:
         raise Usage("the pages hold no text", "check that it is a bank or card statement")
+    return _first_that_ties([partial(_read_lines, lines, hints, format), partial(_read_apart, pages, hints, format)])
+
+
+def _read_apart(pages: Sequence[Sequence[Word]], hints: Hints, format: str) -> Reading | None:
+    parted = [sidebar.parted(words, number) for number, words in enumerate(pages, 1)]
+    if not any(parted):
+        return None
+    lines = [line for at, words in enumerate(pages) for line in parted[at] or lines_of(words, at + 1)]
+    return _read_lines(lines, hints, format)
+
+
+def _read_lines(lines: Sequence[PageLine], hints: Hints, format: str) -> Reading:
     text = [Line([piece.cell for piece in line.pieces], line.page) for line in lines]
     return _first_that_ties(partial(interpret, Document(format, text, tables), hints) for tables in _proposals(lines))
 

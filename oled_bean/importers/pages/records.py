@@ -15,6 +15,7 @@ from oled_bean.importers.vocabulary import LABELS
 
 _MONEY = (*headings.MONEY, "payment", "direction")
 _ENDS = {"total", "opening", "closing"}
+_SIDES = ("CR", "DR")
 _YEAR = re.compile(r"(?:20|25)\d\d")
 
 
@@ -71,6 +72,8 @@ class _Layout:
             at = self._money_at(piece)
             if at is not None and not cells[at]:
                 paid = True
+            elif piece.cell.text in _SIDES and len(strip.pieces) <= 2 and (at := self._under(piece.cell)) is not None:
+                pass  # it has wrapped from the amount above
             elif piece.kind == "date" and (at := self._date_at(piece, cells)) is not None:
                 dated = True
             elif _YEAR.fullmatch(piece.cell.text) and (at := self._date_at(piece, cells)) is not None:
@@ -142,6 +145,9 @@ class _Layout:
             if zone.overlap(piece.cell) > 0 and (not piece.glued or abs(zone.right - piece.cell.right) < 14)
             else None
         )
+
+    def _under(self, cell: Cell) -> int | None:
+        return next((at for zone, at in self.money if zone.overlap(cell) > 0), None)
 
     def _text_at(self, cell: Cell) -> int | None:
         taken = {at for _, at in self.money}
@@ -263,7 +269,9 @@ def _merged(rows: Sequence[Sequence[str]], single: set[int]) -> list[str]:
 
 
 def _one_of(texts: Sequence[str]) -> str:
-    """A column's figure, or its date with the year that has wrapped."""
+    """A column's figure or date, with the sign or the year that has wrapped."""
     if len(texts) < 2:
         return "".join(texts)
+    if texts[1] in _SIDES:
+        return " ".join(texts[:2])
     return next((text for text in (" ".join(texts[:2]), *texts) if dates.parse(text, True)), texts[0])

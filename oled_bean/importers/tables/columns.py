@@ -202,7 +202,7 @@ def _by_content(base: Columns, columns: Sequence[Column], balances: Sequence[int
             choices.append(base._replace(amount=column.at))
     proposals = []
     for choice in choices:
-        rest = [column.at for column in found if column.at not in choice.money]
+        rest = [c.at for c in found if c.at not in choice.money and not _is_idle(c, columns[choice.money[0]])]
         # One column to the right of the amount is taken for the balance, and held to that.
         owing = [any(amount and amount.number < 0 for amount in columns[at].amounts) for at in (*choice.money, *rest)]
         rival = (
@@ -213,6 +213,13 @@ def _by_content(base: Columns, columns: Sequence[Column], balances: Sequence[int
     proposals.sort(key=lambda choice: choice.balance is None)
     earlier = [choice for choice in proposals if choice.balance is not None and choice.balance < choice.money[0]]
     return proposals + [choice._replace(balance_before=True) for choice in earlier]
+
+
+def _is_idle(column: Column, amount: Column) -> bool:
+    """One that repeats the amount, or counts instalments and never changes, is neither a balance nor a rival."""
+    steady = len(set(column.filled)) == 1 and not column.has_decimals
+    repeats = all(own == other for own, other in zip(column.amounts, amount.amounts, strict=True) if other)
+    return len(amount.filled) > 1 and (repeats or steady)
 
 
 def _take_turns(first: Column, second: Column) -> bool:

@@ -66,7 +66,7 @@ def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) ->
                 amount, pending = Amount(Decimal(0)), True
         last = stamp or posted or last
         at_edge = paged or position < 2 or position >= len(table.records) - 2
-        if dated and "total" in LABELS(description) and len(description.split()) > 1 and is_only_a_label(description):
+        if dated and _is_dated_total(description, paged):
             subtotal = description
             continue
         subtotal = "" if dated else subtotal
@@ -82,6 +82,9 @@ def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) ->
         if dated and (
             _is_dated_balance(record, description, at_edge) if amount else LABELS(" ".join(record.cells)) & BALANCES
         ):
+            # With no opening balance to answer to, "New balance" at the edge of an export may yet be the shop.
+            if amount and not paged and "new balance" in description.lower() and not _has_opening(table):
+                unread.append(record.line)
             continue
         if record.slipped:
             unread.append(record.line)
@@ -158,6 +161,17 @@ def _is_labelled(record: Record) -> bool:
     if found.meanings & (BALANCES - {"balance"}) or (found.phrases and "total" in found.phrases[0][1]):
         return True
     return bool(found.meanings & {"balance", "total"}) and found.unknown <= 3 and "aside" not in found.meanings
+
+
+def _is_dated_total(description: str, paged: bool) -> bool:
+    """In an export the word must lead, since "CARTE TOTAL" is a tank of fuel."""
+    words = description.split()
+    return len(words) > 1 and "total" in LABELS(description if paged else words[0]) and is_only_a_label(description)
+
+
+def _has_opening(table: Table) -> bool:
+    ends = (*table.records[:2], *table.records[-2:])
+    return any(LABELS(" ".join(record.cells)) & {"opening", "carried"} for record in ends)
 
 
 def _is_dated_balance(record: Record, description: str, at_edge: bool) -> bool:

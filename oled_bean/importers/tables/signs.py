@@ -83,6 +83,14 @@ def orientation(entries: Sequence[Entry], moves: Sequence[Decimal], kind: Kind |
         if not agree and (disagree >= ups or (kind == "card" and ups > 1)):
             return -1
         return int(not disagree and (agree >= ups or (kind == "bank" and ups <= 2)))
+    if kind is None and ups > downs:
+        # A few large negative rows among small positive ones are what a card's repayments look like.
+        says = [FLOW(entry.description) for entry, move in zip(entries, moves, strict=True) if move < 0]
+        earned = any(move > 0 < flow(entry.description, None) for entry, move in zip(entries, moves, strict=True))
+        if not earned and any("repayment" in words for words in says):
+            return -1
+        if not earned and -min(moves) > 2 * max(moves):
+            return 0
     if disagree > 2 * agree and (kind == "card" or (kind is None and ups >= downs)):
         return -1 if kind or english or ups > 2 * downs else 0
     if kind is None and ups > (2 if english else 4) * downs and agree <= downs:

@@ -171,6 +171,8 @@ def _facing(problem: Problem, tied: Sequence[Solution], likely: int) -> Solution
         if printed > 0:  # debt, unless the rows say that this is no card after all
             return as_debt._replace(sign_unsure=lean > 0 and (running or agree > disagree + 1))
         # A card in credit, or one whose debt is printed negative.
+        if lean > 0 and any(entry.amount.plus for entry in first.entries) and not upright.reversed:
+            return upright  # every figure has its sign, and most rows are money out
         if lean * (agree - disagree) < 0 or not (lean or agree - disagree):
             return upright._replace(sign_unsure=True)
         return upright if lean + agree - disagree > 0 else as_debt
