@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from decimal import Decimal
 
 from oled_bean.books import statements
+from oled_bean.books.categories.chart import is_cash
 from oled_bean.importers.statement import Statement
 from oled_bean.ingest import periods, wording
 from oled_bean.store import model
@@ -156,6 +157,8 @@ def _continues(index: Index, account: str, statement: Statement) -> bool:
 
 def is_kept_by_hand(index: Index, account: str) -> bool:
     """Whether its history was written in an editor, as an adopted ledger's is, and no statement has joined it yet."""
+    if is_cash(account, index.roots):  # notes and coins get no statement
+        return False
     oldest = "SELECT entry FROM postings WHERE account = ? ORDER BY date LIMIT 3"
     written = [entry for entry in index.transactions(f"e.key IN ({oldest})", account) if "id" not in entry.meta]
     return len(written) == 3 and not statements.of_account(index, account) and not index.count("close", account)

@@ -8,6 +8,7 @@ from oled_bean import config as configs
 from oled_bean.books import statements
 from oled_bean.books.session import Books
 from oled_bean.errors import Invalid, NotFound, Usage
+from oled_bean.importers.limits import FILE_BYTES
 from oled_bean.importers.read import read
 from oled_bean.importers.statement import Hints, Reading
 from oled_bean.ingest import documents, evidence
@@ -19,7 +20,6 @@ from oled_bean.store.model import Directive
 from oled_bean.store.store import Store
 
 LAYOUT_RECORD = "oled-layout"
-LARGEST_FILE = 30 * 2**20
 _MOST_HOLDER_LINES = 40
 _ANSWERS = ("date_order", "sign")
 
@@ -27,7 +27,7 @@ _ANSWERS = ("date_order", "sign")
 def content_of(path: Path) -> bytes:
     try:
         with open(path, "rb") as file:
-            content = file.read(LARGEST_FILE + 1)
+            content = file.read(FILE_BYTES + 1)
     except FileNotFoundError:
         raise NotFound(f"there is no file {path}", "check the path") from None
     except OSError as error:
@@ -38,7 +38,7 @@ def content_of(path: Path) -> bytes:
 
 def receive(config: configs.Config, name: str, stream: IO[bytes]) -> Path:
     """Save an upload in the data folder, where it can wait if it is held. No other file is overwritten."""
-    content = stream.read(LARGEST_FILE + 1)
+    content = stream.read(FILE_BYTES + 1)
     _refuse_if_large(name, content)
     configs.private_folder(config.data_dir)
     path = documents.free_name(config.data_dir, "", name, lambda path: landing.read(path) in (None, content))
@@ -104,8 +104,8 @@ def _name_operating_currency(books: Books, currency: str) -> None:
 
 
 def _refuse_if_large(name: str, content: bytes) -> None:
-    if len(content) > LARGEST_FILE:
-        raise Invalid(f"{name} is larger than {LARGEST_FILE >> 20} MiB", "export a shorter period")
+    if len(content) > FILE_BYTES:
+        raise Invalid(f"{name} is larger than {FILE_BYTES >> 20} MiB", "export a shorter period")
 
 
 def _with(hints: Hints, ask: str, option: object) -> Hints:

@@ -64,3 +64,10 @@ def test_one_shared_row_with_another_date_is_a_question_not_a_second_account(pap
     ingest(papers.bank("03-01", "03-31", "100.00", "03-02 -7.00 JAM", "03-31 -23.10 ZORBLAX MARKET"))
     export = papers.csv("03-29 -23.10 ZORBLAX MARKET", "04-14 -2.00 FIG")
     assert "--account Assets:Bank:Kestrel-Bank-6789" in ingest(export, code=4).error["hint"]
+
+
+def test_cash_kept_by_hand_is_not_taken_for_a_new_banks_account(oled, papers, ingest):
+    oled.append("2026-01-01 open Assets:Cash\n2026-01-01 open Expenses:Tips\n")
+    for day in (2, 3, 4):
+        oled.append(f'2026-01-0{day} * "Tip"\n  Assets:Cash -1.00 USD\n  Expenses:Tips\n')
+    assert ingest(papers.bank("03-01", "03-31", "100.00", "03-02 -7.00 JAM")).row["posted"] == 1
