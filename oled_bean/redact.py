@@ -57,7 +57,7 @@ class Redactor:
         result: Any = value
         if isinstance(value, str):
             result = self.text(value)
-        elif isinstance(value, Mapping):
+        elif isinstance(value, dict | Mapping):  # dict first, which is several times quicker to test
             result = {key: self._field(key, item) for key, item in value.items()}
         elif isinstance(value, list | tuple):
             result = [self.value(item) for item in value]
@@ -86,6 +86,8 @@ class Redactor:
     def _field(self, key: object, value: object) -> object:
         if value is None or isinstance(value, int):
             return value
+        if type(value) is str and _is_prose(key):
+            return self.text(value)
         if key == "metadata":
             return self.free(value)
         if key == "metadata_json" and isinstance(value, str):
@@ -123,6 +125,11 @@ class Redactor:
 
 def _is_number_key(key: str) -> bool:
     return key in ("number", "account_number")
+
+
+@lru_cache(maxsize=1024)
+def _is_prose(key: object) -> bool:
+    return not (isinstance(key, str) and (_is_spared(key) or _is_number_key(key) or key.startswith("metadata")))
 
 
 @lru_cache(maxsize=1024)

@@ -22,7 +22,7 @@ def run() -> NoReturn:
     gc.set_threshold(50_000)  # most commands end before a collection could pay for itself
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace", write_through=False)
     try:
         code = main(sys.argv[1:])
         sys.stdout.flush()

@@ -76,8 +76,8 @@ class Output:
     ) -> None:
         """`columns` maps each key that people see to its heading. JSON has every key, and then the summary."""
         if self.json:
-            for row in (*rows, *([summary] if summary else [])):
-                self.line(row)
+            lines = (*rows, *([summary] if summary else []))
+            sys.stdout.writelines(wire.dumps(self.clean(row)) + "\n" for row in lines)
             return
         values = [[row.get(key) for key in columns] for row in map(self.clean, rows)]
         if not self.terminal:

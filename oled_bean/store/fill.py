@@ -55,15 +55,16 @@ def drop(index: Index, entries: Sequence[Entry]) -> None:
 
 def update(index: Index, pairs: Iterable[tuple[Entry, Placed]]) -> None:
     """Replace indexed entries by their new versions, under the same keys."""
-    outdated, fresh, rows = [], [], []
+    altered, moved = [], []
     for old, new in pairs:
-        rows.append(_row(new))
-        if _searchable(old) != _searchable(new.entry):
-            outdated.append(_lookups(old))
-            fresh.append(_lookups(new.entry))
-    index.db.executemany("REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
-    _unlink(index, outdated)
-    _link(index, fresh)
+        if _searchable(old) == _searchable(new.entry):
+            moved.append((new.file, new.line, new.digest, codec.dump(new.entry), old.key))
+        else:
+            altered.append((old, new))
+    index.db.executemany("UPDATE entries SET file = ?, line = ?, digest = ?, body = ? WHERE key = ?", moved)
+    if altered:
+        drop(index, [old for old, _ in altered])
+        put(index, [new for _, new in altered])
 
 
 def move(index: Index, lines_and_keys: Iterable[tuple[int, int]]) -> None:

@@ -189,6 +189,7 @@ class Store:
                 index.db.rollback()
                 index = self._refreshed()
                 index.db.execute("BEGIN IMMEDIATE")
+            index.db.execute("PRAGMA cache_size = -49152")  # a large batch would otherwise spill to disk as it goes
             index.db.execute("SAVEPOINT change")
             try:
                 yield index
