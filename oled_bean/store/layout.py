@@ -16,6 +16,7 @@ DOCUMENTS = "documents"
 SPARE_DOCUMENTS = "oled-documents"
 STATE = ".oled"  # the lock and the journal of a write in progress
 COMMITTING = "OLED_COMMITTING"  # tells a git hook which ledger's lock is held on its behalf
+_RANKS = {"open": -2, "balance": -1}
 _DATED = re.compile(r"\d{4}/\d{4}-\d\d\.beancount")
 
 # Records that are looked up by name, not by date. Every other entry goes to its month's file.
@@ -58,7 +59,7 @@ def is_dated(name: str) -> bool:
 
 def order(kind: str, date: str, subject: str) -> tuple[str, int, str]:
     """Where an entry sorts in its file. Assertions hold in the morning, so they come first."""
-    return date, {"open": -2, "balance": -1}.get(kind, 0), subject if kind == "open" else ""
+    return date, _RANKS.get(kind, 0), subject if kind == "open" else ""
 
 
 def include_pattern(folder: str, name: str) -> str:

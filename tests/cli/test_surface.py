@@ -21,7 +21,7 @@ COMMANDS = registry.commands()
 each_command = pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.name)
 
 # One digest for each version that there has been. A changed shape needs a new version, and a new line here.
-SHAPES = {1: "DIGEST"}
+SHAPES = {1: "ee7746ba45704e14"}
 
 
 def oled_words(line):

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
 _ASCII_WORD = re.compile(r"[a-z]+|\d+")
@@ -40,6 +41,7 @@ def letters(text: str) -> str:
     return " ".join(word for word in words(text) if not word.isdigit())
 
 
+@lru_cache(maxsize=16384)  # each file of a batch asks again for every merchant
 def key(text: str) -> str:
     """The same for WAL-MART, Wal Mart and Walmart."""
     return "".join(words(text))
