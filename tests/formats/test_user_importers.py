@@ -115,4 +115,4 @@ def test_the_general_reader_in_config_names_one_account_and_loses_no_other(inges
     script = "from oled_bean.ingest.beangulp_importer import StatementImporter\n"
     script += "CONFIG = [StatementImporter('Assets:Giro', number='4300')]"
     rows = ingest(mt940() + mt940(ROWS[3:], number="87654321"), script).rows
-    assert [(row["account"], row["posted"]) for row in rows] == [("Assets:Giro", 4), ("Assets:Bank:Account-4321", 1)]
+    assert [(row["account"], row["posted"]) for row in rows] == [("Assets:Giro", 4), ("Assets:Bank:4321", 1)]
