@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
+_ASCII_GAP = re.compile(r"[^a-z0-9]+")
 _ASCII_WORD = re.compile(r"[a-z]+|\d+")
 # The other patterns are slow to compile, and are compiled only when text needs them.
 # Python's \w leaves out the vowel and tone marks of Indic scripts and Thai.
@@ -44,7 +45,7 @@ def letters(text: str) -> str:
 @lru_cache(maxsize=16384)  # each file of a batch asks again for every merchant
 def key(text: str) -> str:
     """The same for WAL-MART, Wal Mart and Walmart."""
-    return "".join(words(text))
+    return _ASCII_GAP.sub("", text.lower()) if text.isascii() else "".join(words(text))
 
 
 def is_unspaced(text: str) -> bool:
