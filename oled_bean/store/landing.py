@@ -76,13 +76,14 @@ def recover(main: Path) -> None:
     except ValueError:
         return
     steps, git = [Step(*fields) for fields in written["steps"]], Git.find(main)
+    tracked = [step.path for step in steps if step.tracked]
     if git:
-        _clear_git_locks(git)
+        _mend_git(git, tracked)
     if journal:
         as_planned = [_finish(step, state / f"old-{number}") for number, step in enumerate(steps)]
         _sync_folders(_target(step.path).parent for step in steps)
         with contextlib.suppress(GitError):
-            if git and git.is_dirty([step.path for step in steps if step.tracked]):
+            if git and git.is_dirty(tracked):
                 # Undo must not take a person's edit for part of our change.
                 message = written["message"] if all(as_planned) else written["message"].partition("\n")[0]
                 _record(git, state, message, steps)
@@ -140,7 +141,7 @@ def _record(git: Git | None, state: Path, message: str, steps: Sequence[Step]) -
     return None
 
 
-def _clear_git_locks(git: Git) -> None:
+def _mend_git(git: Git, paths: Sequence[str]) -> None:
     """The dead process's git may still be finishing. If it died too, its locks would block every later commit."""
     deadline = time.monotonic() + 2
     while locks := [*git.git_dir.glob("*.lock"), *git.git_dir.glob("refs/heads/**/*.lock")]:
@@ -148,6 +149,9 @@ def _clear_git_locks(git: Git) -> None:
             for lock in locks:
                 lock.unlink(missing_ok=True)
         time.sleep(0.02)
+    if paths:
+        with contextlib.suppress(GitError):  # git moves the branch first, and may have died before its index followed
+            git.run("reset", "--quiet", "--", *paths)
 
 
 def _target(path: str) -> Path:

@@ -77,6 +77,16 @@ def test_kill_at_a_random_moment_of_the_landing(ledger, seed):
     assert_whole_or_absent(ledger)
 
 
+def test_kill_between_gits_commit_and_its_index(ledger):
+    hook = ledger.folder / ".git" / "hooks" / "reference-transaction"
+    hook.parent.mkdir(exist_ok=True)
+    hook.write_text('#!/bin/sh\n[ "$1" != committed ] || kill -9 0\n')
+    hook.chmod(0o700)
+    assert writer(ledger, "a").wait() == -signal.SIGKILL
+    hook.unlink()
+    assert assert_whole_or_absent(ledger) == 5
+
+
 def test_a_hand_edit_after_a_crash_survives_the_recovery(ledger, tmp_path):
     for step in itertools.count(10):
         oled = copy_of(ledger, tmp_path / str(step))
