@@ -205,6 +205,14 @@ def test_a_line_like_a_transaction_is_never_skipped(line):
     assert "line 4" in problem.message
 
 
+@pytest.mark.parametrize("at, question", [(0, "line"), (2, None), (3, "line")])
+@pytest.mark.parametrize("nothing", ["", "n/a"])
+def test_a_line_with_no_amount_is_a_notice_only_between_running_balances(at, question, nothing):
+    lines = ["2025-03-13,Moth,-4.50,95.50", "2025-03-13,Luna,-5.00,90.50", "2025-03-13,Badger,20.00,110.50"]
+    lines.insert(at, f"2025-03-13,Otter,{nothing},")
+    assert asked("\n".join(["Date,Description,Amount,Balance", *lines])) == question
+
+
 def test_an_open_quote_does_not_swallow_rows():
     with pytest.raises(Invalid, match="never closed"):
         reading(HEAD + '2025-03-12,"Luna,-9.00\n2025-03-13,Moth",-4.50\n2025-03-14,Badger,1200.00')

@@ -71,7 +71,9 @@ def _read(document: Document, chosen: dict[int, Columns], hints: Hints) -> Readi
     doubt = next((result.doubt for result in results if result.doubt), None)
     if not all(result.sealed for result in results):
         unread += _strays(file, listed) if paged else []
-        unread += [] if _all_tied(results) else [line for some in found for line in some.blank]
+        # Running balances show that a line with no amount moved no money only if they stand on both sides of it.
+        vouched = range(listed[0].line, listed[-1].line) if _all_tied(results) else ()
+        unread += [line for some in found for line in some.blank if line not in vouched]
         if unread:
             doubt = doubts.about_line(lines[unread[0]], "looks like a transaction, but cannot be read", len(unread))
     if (
