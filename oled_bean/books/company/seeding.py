@@ -3,7 +3,6 @@
 import datetime
 import itertools
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from oled_bean import money
@@ -24,10 +23,6 @@ if TYPE_CHECKING:
 
 # Metadata that the scenario decides. Whatever else stands on a record is a person's or a statement's.
 _DECIDED = ("code", "name", "description", "alias", "kind", "tax-id", INACTIVE)
-
-
-def seed_file(books: Books, path: Path, *, currency: str | None = None) -> Seeded:
-    return seed(books, scenario.read(path), currency=currency)
 
 
 def seed(books: Books, wanted: Scenario, *, currency: str | None = None, years: Sequence[int] = ()) -> Seeded:
