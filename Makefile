@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 DEMO := --config .demo/config.json
 
@@ -25,8 +25,8 @@ benchmark: .venv/installed
 	$(BIN)/python -m benchmarks.commands
 	$(BIN)/python -m benchmarks.servers
 
-.venv/installed: pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
+.venv/installed: pyproject.toml constraints.txt .python-version
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	$(BIN)/python -m compileall -q oled_bean
 	touch $@

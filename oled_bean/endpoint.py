@@ -1,7 +1,5 @@
 """Talking to an OpenAI-compatible server: limits on size and time, retries, and errors that never show the key."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import re

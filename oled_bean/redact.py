@@ -4,14 +4,12 @@ import contextlib
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 from oled_bean import redact_numbers, wire
 from oled_bean.config import Config
 from oled_bean.errors import Invalid
 from oled_bean.redact_names import Names
-
-T = TypeVar("T")
 
 ROOTS_SETTING = "accountRoots"  # those of an adopted ledger, where it has renamed them
 
@@ -48,11 +46,11 @@ class Redactor:
         self._config, self._holder = config, holder
         self._seen: dict[str, str] = {}
 
-    def knowing(self, holder: Iterable[str]) -> "Redactor":
+    def knowing(self, holder: Iterable[str]) -> Redactor:
         """One that also masks a statement's name and address block."""
         return Redactor(self._config, [*self._holder, *holder])
 
-    def value(self, value: T) -> T:
+    def value[T](self, value: T) -> T:
         """A copy of a row, a list or a text, masked."""
         result: Any = value
         if isinstance(value, str):

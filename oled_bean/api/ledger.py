@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable
 from decimal import Decimal
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self
 
 from oled_bean import config as configs
 from oled_bean import money
@@ -20,8 +20,6 @@ from oled_bean.config import Config
 from oled_bean.contract.budget import BudgetEntry, BudgetStatus
 from oled_bean.contract.gate import DecisionRow
 from oled_bean.errors import IndexDiscarded, Invalid, NotReady
-
-T = TypeVar("T")
 
 
 class Ledger:
@@ -125,7 +123,7 @@ class Ledger:
             lambda books: entries.record(books, kind, amount, text, source=source, category=category, key=key)
         )
 
-    def _run(self, operation: Callable[[Books], T]) -> T:
+    def _run[T](self, operation: Callable[[Books], T]) -> T:
         # SQLite forbids a forked child to use its parent's connection, or even to close it.
         if os.getpid() not in self._opened:
             self._opened.setdefault(os.getpid(), open_books(self._config))

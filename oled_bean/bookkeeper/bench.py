@@ -111,7 +111,7 @@ def _run(case: Case, keeper: Bookkeeper, repeat: int) -> BenchRun:
         return {**run, "reason": error.message, "seconds": round(time.monotonic() - started, 3)}
     kind_match = report["intents"] == [gold.kind for gold in case.gold]
     is_refusal = report["intents"] == [schemas.REJECT]
-    payload_match = kind_match and (is_refusal or all(map(_matches, case.gold, report["entries"])))
+    payload_match = kind_match and (is_refusal or all(map(_matches, case.gold, report["entries"], strict=False)))
     return {
         **run,
         "passed": payload_match,

@@ -1,12 +1,10 @@
 """Ledger text is masked on its way to a model, and made whole again if the model quotes it."""
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from oled_bean.config import Config
 from oled_bean.redact import Redactor, is_masked
-
-T = TypeVar("T")
 
 
 class Masker:
@@ -14,7 +12,7 @@ class Masker:
         self._redactor = Redactor(config)
         self._originals: dict[str, set[str]] = {}
 
-    def out(self, value: T) -> T:
+    def out[T](self, value: T) -> T:
         masked = self._redactor.value(value)
         self._note(value, masked)
         return masked

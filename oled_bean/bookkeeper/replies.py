@@ -53,7 +53,7 @@ def _arguments(given: object) -> dict[str, Any] | None:
     try:
         found = _DECODER.decode(given.strip() or "{}") if isinstance(given, str) else given or {}
         wire.dumps(found).encode()  # half a character, or nesting too deep to send back
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
     return found if isinstance(found, dict) else None
 
@@ -66,7 +66,7 @@ def _written(text: str) -> tuple[str, list[ToolCall]]:
     while at >= 0:
         try:
             found, end = _DECODER.raw_decode(text, at)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return prose, [*calls, ToolCall("", "submit", None)]
         if "actions" in found or "kind" in found:
             found = {"name": "submit", "arguments": found if "actions" in found else {"actions": [found]}}

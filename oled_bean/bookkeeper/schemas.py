@@ -1,9 +1,9 @@
 """The tools and the intents, as JSON Schema that OpenAI's strict mode accepts: every key required, some nullable."""
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
-Schema: TypeAlias = dict[str, Any]
+type Schema = dict[str, Any]
 
 SUBMIT, REJECT = "submit", "reject"
 MOST_ACTIONS = 10

@@ -5,15 +5,13 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from rapidfuzz import fuzz
 
 from oled_bean import endpoint
 from oled_bean.errors import NotReady
 from oled_bean.importers.vocabulary import fold
-
-Row = TypeVar("Row", bound=Mapping[str, Any])
 
 UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _KEYS = ("code", "id", "tax_id", "account")
@@ -55,7 +53,7 @@ class Embeddings:
             self._vectors[text] = [part / length for part in item["embedding"]]
 
 
-def ranked(
+def ranked[Row: Mapping[str, Any]](
     query: str, rows: Sequence[Row], most: int, nearest: Callable[[str, list[str]], list[int]] | None = None
 ) -> list[Row]:
     """The two rankings are fused by reciprocal rank. What the query names exactly comes first regardless."""
@@ -73,7 +71,7 @@ def ranked(
     return [rows[at] for at in sorted(scores, key=lambda at: -scores[at])[:most]]
 
 
-def _by_wording(query: str, rows: Sequence[Row]) -> list[int]:
+def _by_wording[Row: Mapping[str, Any]](query: str, rows: Sequence[Row]) -> list[int]:
     """A term counts for more the fewer rows have it, and the more that its field says of the row."""
     weighted = [_weighted_terms(row) for row in rows]
     spread = Counter(term for terms in weighted for term in terms)

@@ -2,14 +2,13 @@
 
 import datetime
 import hashlib
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from oled_bean.store import model
 from oled_bean.store.index import Index
 from oled_bean.store.model import Directive, Entry, Meta, Transaction
 
 RECORD = "oled-question"  # carries a question that has no transaction to stand on
-E = TypeVar("E", Transaction, Directive)
 
 
 class Question(NamedTuple):
@@ -47,11 +46,11 @@ def carriers(index: Index, id: str) -> list[Entry]:
     return index.marked("question", id + " ", prefix=True)
 
 
-def with_question(entry: E, asked: Question) -> E:
+def with_question[E: (Transaction, Directive)](entry: E, asked: Question) -> E:
     return _with_questions(entry, [*(other for other in questions_on(entry) if other.id != asked.id), asked])
 
 
-def without_questions(entry: E, *ids_or_kinds: str) -> E:
+def without_questions[E: (Transaction, Directive)](entry: E, *ids_or_kinds: str) -> E:
     """The flag goes with the last question."""
     were = questions_on(entry)
     left = [asked for asked in were if asked.id not in ids_or_kinds and asked.kind not in ids_or_kinds]
@@ -68,7 +67,7 @@ def standalone_of(index: Index, file: str) -> list[Directive]:
     return [entry for entry in index.marked("file", file) if isinstance(entry, Directive) and entry.subject == RECORD]
 
 
-def _with_questions(entry: E, questions: list[Question]) -> E:
+def _with_questions[E: (Transaction, Directive)](entry: E, questions: list[Question]) -> E:
     notes: list[str] = [text for text in model.series(entry.meta, "question") if not text.startswith("cn:")]
     meta = model.with_series(entry.meta, "question", [*notes, *map(str, questions)])
     if isinstance(entry, Transaction) and (questions or entry.flag == "!"):

@@ -1,14 +1,12 @@
 """The files that the ledger knows, by their content, and those that wait in the data folder."""
 
-from __future__ import annotations
-
 import datetime
 import hashlib
 import os
 import re
 from decimal import Decimal
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, cast
+from typing import TYPE_CHECKING, Literal, NamedTuple, cast
 
 from oled_bean.config import Config, absolute
 from oled_bean.store import model
@@ -23,7 +21,7 @@ SUFFIXES = (
     *(".pdf", ".png", ".jpg", ".jpeg", ".webp", ".csv", ".tsv", ".txt", ".xls", ".xlsx"),
     *(".ofx", ".qfx", ".qbo", ".qif", ".sta", ".940", ".mt940", ".swi", ".xml"),
 )
-Status: TypeAlias = Literal["pending", "ingested", "failed"]
+type Status = Literal["pending", "ingested", "failed"]
 
 
 class File(NamedTuple):

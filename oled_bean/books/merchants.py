@@ -1,7 +1,5 @@
 """Merchants. Every payee is one; a record adds its default account and the other names that banks give it."""
 
-from __future__ import annotations
-
 import hashlib
 import unicodedata
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """What can be done with merchants: list, resolve, upsert, update, set a default, merge."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from oled_bean.books import merchants, questions

@@ -81,7 +81,7 @@ class Chart:
 
     def open(
         self,
-        change: "Change",
+        change: Change,
         account: str,
         date: datetime.date,
         currencies: tuple[str, ...] = (),

@@ -1,7 +1,5 @@
 """The queue: which questions are still open, largest first. One whose cause is gone has closed."""
 
-from __future__ import annotations
-
 import datetime
 import re
 from collections import defaultdict

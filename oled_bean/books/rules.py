@@ -1,7 +1,5 @@
 """The user's `rules.yaml`: what to do with rows that match, and which column is which in files that need telling."""
 
-from __future__ import annotations
-
 import io
 import re
 from collections.abc import Mapping

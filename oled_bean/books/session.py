@@ -1,7 +1,5 @@
 """What every operation takes first: a config and the ledger that it names."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 

@@ -140,7 +140,7 @@ def _locale(typed: str) -> str:
 
     try:
         Locale.parse(typed.replace("-", "_"))
-    except (ValueError, UnknownLocaleError):
+    except ValueError, UnknownLocaleError:
         raise Usage(f"{typed!r} is not a locale", "use one such as en-US, th-TH or de-DE") from None
     return typed.replace("_", "-")
 

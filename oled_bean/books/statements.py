@@ -1,7 +1,5 @@
 """What each ingested statement covers and proves, and how a posting cites the rows that vouch for it."""
 
-from __future__ import annotations
-
 import datetime
 import re
 from decimal import Decimal

@@ -1,7 +1,5 @@
 """How a command is declared, and what it is given to run with."""
 
-from __future__ import annotations
-
 import argparse
 import datetime
 import re

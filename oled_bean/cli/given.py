@@ -14,7 +14,7 @@ def content(path: str | None, flag: str, largest: int) -> bytes:
         else:
             with open(path, "rb") as file:
                 found = file.read(largest + 1)
-    except (FileNotFoundError, IsADirectoryError):
+    except FileNotFoundError, IsADirectoryError:
         raise NotFound(f"there is no file {path}", f"check the path after {flag}") from None
     if len(found) > largest:
         raise Invalid(f"the input is over {largest:,} bytes", "send less at a time")

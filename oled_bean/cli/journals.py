@@ -1,7 +1,5 @@
 """What the commands of company books share: choosing days and a branch, and showing a journal."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from oled_bean.cli.command import Call, argument, date

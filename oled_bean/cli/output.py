@@ -1,13 +1,11 @@
 """Showing results: JSON lines for programs, tables on a terminal, tab-separated rows in a pipe."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from oled_bean import wire
 from oled_bean.errors import OledError
@@ -17,8 +15,7 @@ if TYPE_CHECKING:
 
     from oled_bean.redact import Redactor
 
-Row: TypeAlias = Mapping[str, Any]
-T = TypeVar("T")
+type Row = Mapping[str, Any]
 # A statement's text must not be able to drive the terminal.
 _CONTROLS = dict.fromkeys([*range(32), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A)], " ")
 
@@ -36,7 +33,7 @@ class Output:
 
         return Console(no_color=not self._color, markup=False, emoji=False, highlight=False)
 
-    def clean(self, value: T) -> T:
+    def clean[T](self, value: T) -> T:
         """Everything shown passes through here first. Call it on whatever you draw on `console` yourself."""
         return self.redactor.value(value) if self.redactor else value
 

@@ -46,7 +46,7 @@ class AccountDetail(AccountBalance):
 class AccountNode(ChildAccount):
     balances: ByCurrency
     rollup: ByCurrency
-    children: list["AccountNode"]
+    children: list[AccountNode]
 
 
 class TreeSummary(TypedDict):

@@ -1,9 +1,9 @@
 """Shapes that many commands share. Dates are ISO text; amounts are Decimals, printed as exact JSON numbers."""
 
 from decimal import Decimal
-from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
-ByCurrency: TypeAlias = dict[str, Decimal]
+type ByCurrency = dict[str, Decimal]
 
 
 class Page(TypedDict):

@@ -1,8 +1,8 @@
 """Rows of `gate`."""
 
-from typing import Literal, TypeAlias, TypedDict
+from typing import Literal, TypedDict
 
-DecisionStatus: TypeAlias = Literal["pending", "approved", "denied", "used"]
+type DecisionStatus = Literal["pending", "approved", "denied", "used"]
 
 
 class DecisionRow(TypedDict):

@@ -1,10 +1,10 @@
 """Rows of `ingest prepare`, `commit`, `done` and `fail`, and of `setup`."""
 
 from decimal import Decimal
-from typing import Literal, NotRequired, TypeAlias, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
-Reason: TypeAlias = Literal["dirty_input", "currency_mismatch", "unexpected_error"]
-How: TypeAlias = Literal["exact", "placeholder_created", "similar_account", "uncategorized_fallback", "as_committed"]
+type Reason = Literal["dirty_input", "currency_mismatch", "unexpected_error"]
+type How = Literal["exact", "placeholder_created", "similar_account", "uncategorized_fallback", "as_committed"]
 
 
 class PreparedPage(TypedDict):
@@ -105,7 +105,7 @@ class FailedResult(TypedDict):
     unopened_ledger: NotRequired[str]
 
 
-Result: TypeAlias = SingleResult | LinkedResult | FailedResult
+type Result = SingleResult | LinkedResult | FailedResult
 
 
 class CommitSummary(TypedDict):

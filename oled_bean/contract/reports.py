@@ -1,16 +1,16 @@
 """Rows of `report` and `query`. Income, spending and debt are positive."""
 
 from decimal import Decimal
-from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 from oled_bean.contract.common import ByCurrency
 
-Grouping: TypeAlias = Literal["category", "merchant", "month"]
-Interval: TypeAlias = Literal["month", "quarter", "year"]
-Cadence: TypeAlias = Literal[
+type Grouping = Literal["category", "merchant", "month"]
+type Interval = Literal["month", "quarter", "year"]
+type Cadence = Literal[
     "weekly", "fortnightly", "four-weekly", "monthly", "bimonthly", "quarterly", "half-yearly", "yearly"
 ]
-CoverageStatus: TypeAlias = Literal["proved", "unproven", "missing"]
+type CoverageStatus = Literal["proved", "unproven", "missing"]
 
 Span = TypedDict("Span", {"from": str, "to": str})
 
@@ -138,7 +138,7 @@ class CoverageSummary(Span):
     missing: int
 
 
-QueryRow: TypeAlias = dict[str, Any]  # keyed by the query's own column names
+type QueryRow = dict[str, Any]  # keyed by the query's own column names
 
 
 class QuerySummary(TypedDict):

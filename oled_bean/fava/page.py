@@ -6,10 +6,11 @@ import os
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from fava.ext import FavaExtensionBase
 from flask import Response, current_app
+from werkzeug.exceptions import HTTPException
 
 from oled_bean import config as configs
 from oled_bean import wire
@@ -22,7 +23,6 @@ from oled_bean.store import layout
 
 CONFIG_KEY = "OLED_CONFIG"  # in the Flask app's config, when `oled fava` started it
 _STATUS = {2: 400, 3: 503, 4: 409, 5: 404, 6: 422, 8: 503}
-P = TypeVar("P", bound="Page")
 
 
 class Page(FavaExtensionBase):
@@ -60,7 +60,7 @@ class Page(FavaExtensionBase):
         return str(current_app.jinja_env.filters["incognito"](localized(locale, number, currency)))
 
 
-def endpoint(method: str) -> Callable[[Callable[[P, Books], object]], Callable[[P], Response]]:
+def endpoint[P: Page](method: str) -> Callable[[Callable[[P, Books], object]], Callable[[P], Response]]:
     """Serve a method that takes the books, and returns a response or something to send as JSON."""
 
     def decorate(handler: Callable[[P, Books], object]) -> Callable[[P], Response]:
@@ -68,6 +68,8 @@ def endpoint(method: str) -> Callable[[Callable[[P, Books], object]], Callable[[
             try:
                 with page.books() as books:
                     result, status = handler(page, books), 200
+            except HTTPException as refusal:  # Fava would report it as a crash
+                result, status = {"error": {"message": refusal.description}}, refusal.code or 500
             except OledError as error:
                 result, status = {"error": wire.error_body(error)}, _STATUS.get(error.exit, 500)
             if method != "GET":

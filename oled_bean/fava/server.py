@@ -33,7 +33,7 @@ def serve(config: Config, port: int, *, read_only: bool, on_ready: Callable[[str
     server = Server(("127.0.0.1", port), app)
     try:
         server.prepare()
-    except (OSError, OverflowError):
+    except OSError, OverflowError:
         raise NotReady(f"port {port} cannot be used", "choose another with --port") from None
     try:
         ledgers = app.config["LEDGERS"]

@@ -43,7 +43,7 @@ class Statements(Page):
         if not paths:
             raise Usage("no file was sent", "drop a statement on the page")
         order, sign = form.get("date_order"), form.get("sign")
-        if order not in (None, *get_args(DateOrder)) or sign not in (None, *get_args(Sign)):
+        if order not in (None, *get_args(DateOrder.__value__)) or sign not in (None, *get_args(Sign.__value__)):
             raise Usage("that is no date order or sign", "choose one from the list")
         hints = Hints(request.form.get("password") or None, cast(DateOrder, order), cast(Sign, sign))
         outcome = run.run(books, paths, run.Options(form.get("account"), form.get("currency"), hints, "accept" in form))

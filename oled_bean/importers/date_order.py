@@ -55,7 +55,7 @@ class Calendar(NamedTuple):
         days = (self._replace(order=order).date(stamp) for order in (self.order, *ORDERS))
         return next(filter(None, days), None)
 
-    def around(self, clues: Clues) -> "Calendar":
+    def around(self, clues: Clues) -> Calendar:
         """The same order, with years taken from this period."""
         first, last = clues.period
         end = self._replace(end=None).loosely(last) or self._replace(end=None).loosely(clues.anchor)

@@ -5,12 +5,12 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from oled_bean.importers.statement import DateOrder
 from oled_bean.importers.vocabulary import fold, months
 
-Parts: TypeAlias = tuple[int | None, int, int]  # the year as printed, if it is; month; day
+type Parts = tuple[int | None, int, int]  # the year as printed, if it is; month; day
 _ERAS = {"令和": 2018, "R": 2018, "平成": 1988, "H": 1988, "民國": 1911, "民国": 1911}
 _BUDDHIST = 543
 _NAME = r"(?P<name>[^\W\d_][^\s\d,/'’()\-:;]{1,14})"

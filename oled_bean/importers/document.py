@@ -11,7 +11,7 @@ class Cell(NamedTuple):
     left: float
     right: float
 
-    def overlap(self, other: "Cell") -> float:
+    def overlap(self, other: Cell) -> float:
         return min(self.right, other.right) - max(self.left, other.left)
 
 

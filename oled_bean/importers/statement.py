@@ -3,14 +3,14 @@
 import datetime
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 from oled_bean.errors import OledError
 
-Kind: TypeAlias = Literal["bank", "card"]
-Proof: TypeAlias = Literal["tied", "none", "failed"]
-DateOrder: TypeAlias = Literal["dmy", "mdy", "ymd"]
-Sign: TypeAlias = Literal["as-printed", "reversed"]
+type Kind = Literal["bank", "card"]
+type Proof = Literal["tied", "none", "failed"]
+type DateOrder = Literal["dmy", "mdy", "ymd"]
+type Sign = Literal["as-printed", "reversed"]
 
 
 class Row(NamedTuple):

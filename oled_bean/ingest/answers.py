@@ -81,7 +81,7 @@ def answer_batch(books: Books, items: Sequence[Any]) -> Outcome:
                 ids, text = _checked(item)
                 with change.attempt():
                     rows += [answer(books, id, text) for id in ids]
-            except (Busy, NotReady):
+            except Busy, NotReady:
                 raise
             except OledError as error:
                 id = item.get("id") if isinstance(item, dict) and isinstance(item.get("id"), str) else None

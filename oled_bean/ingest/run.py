@@ -98,7 +98,7 @@ class _Batch:
             for job in jobs:
                 try:
                     self._post(job)
-                except (Busy, NotReady):
+                except Busy, NotReady:
                     raise
                 except OledError as error:
                     if (error.details or {}).get("ask") in ("account", "currency", "date_order", "sign"):

@@ -3,14 +3,14 @@
 import datetime
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
-from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
 from oled_bean.books.session import Books
 from oled_bean.redact import Redactor
 
-Answer: TypeAlias = Sequence[Mapping[str, Any] | str]  # a line each; text is a page of a document
+type Answer = Sequence[Mapping[str, Any] | str]  # a line each; text is a page of a document
 
 
 def _written_out(value: object) -> object:
@@ -20,10 +20,11 @@ def _written_out(value: object) -> object:
     return datetime.date.fromisoformat(value)
 
 
-Day: TypeAlias = Annotated[datetime.date, BeforeValidator(_written_out)]
-Figure: TypeAlias = Annotated[float, Field(allow_inf_nan=False, strict=True)]
-Limit: TypeAlias = Annotated[int, Field(ge=1, le=500)]
-Offset: TypeAlias = Annotated[int, Field(ge=0, le=2**31)]
+# Plain aliases: a `type` statement would put a $ref, which some clients cannot follow, in each tool's schema.
+Day = Annotated[datetime.date, BeforeValidator(_written_out)]
+Figure = Annotated[float, Field(allow_inf_nan=False, strict=True)]
+Limit = Annotated[int, Field(ge=1, le=500)]
+Offset = Annotated[int, Field(ge=0, le=2**31)]
 
 
 class Request:

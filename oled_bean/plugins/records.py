@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 COMPANY, BRANCH, COUNTERPARTY, PERIOD = "oled-company", "oled-branch", "oled-counterparty", "oled-period"
 INACTIVE = "inactive-from"
@@ -13,8 +13,8 @@ OPEN_ITEMS = "open-items"
 CLOSES_PERIOD = "closes-period"
 RELATIONS = ("reverses", "settles")
 
-AnyTransaction: TypeAlias = Any
-Meta: TypeAlias = Mapping[str, Any]
+type AnyTransaction = Any
+type Meta = Mapping[str, Any]
 
 _NUMBER = re.compile(r"JE-[0-9]{4,9}")
 _OWED = (
@@ -50,7 +50,7 @@ class Period(NamedTuple):
     entries: int = 0  # how many the digest covers
 
     @classmethod
-    def of(cls, id: str, start: datetime.date, meta: Meta) -> "Period":
+    def of(cls, id: str, start: datetime.date, meta: Meta) -> Period:
         end, entries = meta.get("end"), meta.get("entries")
         return cls(
             id,

@@ -9,7 +9,7 @@ import io
 import sys
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from beancount import loader
 from beancount.core import account, amount, data, position
@@ -30,8 +30,8 @@ from oled_bean.store.model import (
     Value,
 )
 
-Bean: TypeAlias = Any  # one of Beancount's directive tuples
-Options: TypeAlias = dict[str, Any]
+type Bean = Any  # one of Beancount's directive tuples
+type Options = dict[str, Any]
 
 # Each kind's class, the field that is its subject, and the fields that are its values.
 _KINDS: dict[str, tuple[Any, str, tuple[str, ...]]] = {

@@ -4,7 +4,7 @@ import contextlib
 import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, cast
 
 from oled_bean.errors import Invalid
 from oled_bean.store import beans, fill, landing, model, sources, sync, validate
@@ -16,8 +16,6 @@ from oled_bean.store.sources import Overlay
 
 if TYPE_CHECKING:
     from oled_bean.store.store import Store
-
-E = TypeVar("E", Transaction, Directive)
 
 
 class Change:
@@ -49,18 +47,18 @@ class Change:
         """What the change does to entries. Complete once it is finished, which is when guards see it."""
         return [edit for edit in self._edits.values() if edit.before or edit.after]
 
-    def add(self, entry: E) -> E:
+    def add[E: (Transaction, Directive)](self, entry: E) -> E:
         """Add an entry to the file where it belongs. A transaction with no id gets a random one."""
         return self.add_all([entry])[0]
 
-    def add_all(self, entries: Iterable[E]) -> list[E]:
+    def add_all[E: (Transaction, Directive)](self, entries: Iterable[E]) -> list[E]:
         added = [cast(E, self._keyed(entry)) for entry in entries]
         fill.put(self.index, [fill.Placed(entry, 0) for entry in added])
         for entry in added:
             self._note(entry.key, Pending(None, entry))
         return added
 
-    def replace(self, entry: E) -> E:
+    def replace[E: (Transaction, Directive)](self, entry: E) -> E:
         """Store a new version, made with `_replace` on the latest one. Only the text that differs is rewritten."""
         implied = entry.kind == "open" and entry.key not in self._pending and not self.index.location(entry)
         if implied and (made := self.index.entry(entry.key)):
@@ -109,7 +107,7 @@ class Change:
             self._local &= not synced.whole and len(self.index.problems()) <= problems
 
     @contextlib.contextmanager
-    def attempt(self) -> Iterator["Change"]:
+    def attempt(self) -> Iterator[Change]:
         """If the block raises, take back its edits of entries and keep the earlier ones."""
         mark, history = len(self._history), self._history
         self.index.update_totals()

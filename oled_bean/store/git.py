@@ -35,7 +35,7 @@ class Git:
         self.git_dir = git_dir
 
     @classmethod
-    def find(cls, main: Path) -> "Git | None":
+    def find(cls, main: Path) -> Git | None:
         """The ledger's repository. One further up counts only if it tracks the ledger: it may hold dotfiles."""
         folder = main.parent
         if not any((parent / ".git").exists() for parent in (folder, *folder.parents)) or not is_installed():

@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from oled_bean.errors import Invalid
 
@@ -26,8 +26,8 @@ class AccountValue(str):
     """An account among a custom directive's values. It is written without quotes."""
 
 
-Value: TypeAlias = str | Decimal | datetime.date | bool | Amount | None
-Meta: TypeAlias = Mapping[str, Value]
+type Value = str | Decimal | datetime.date | bool | Amount | None
+type Meta = Mapping[str, Value]
 
 
 class Posting(NamedTuple):
@@ -58,7 +58,7 @@ class Transaction(NamedTuple):
     def kind(self) -> str:
         return "transaction"
 
-    def with_posting(self, position: int, posting: Posting) -> "Transaction":
+    def with_posting(self, position: int, posting: Posting) -> Transaction:
         return self._replace(postings=(*self.postings[:position], posting, *self.postings[position + 1 :]))
 
 
@@ -92,7 +92,7 @@ class Directive(NamedTuple):
         return self.values[0]
 
 
-Entry: TypeAlias = Transaction | Directive
+type Entry = Transaction | Directive
 
 
 class Edit(NamedTuple):

@@ -5,7 +5,7 @@ import json
 import os
 import time
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from oled_bean.store import blocks
 from oled_bean.store.index import Index
@@ -14,7 +14,7 @@ from oled_bean.store.model import Problem
 # An edit inside the file system's clock tick can leave size and times unchanged. FAT's tick is the longest.
 _LONGEST_TICK_NS = 2_000_000_000
 
-Overlay: TypeAlias = dict[str, bytes | None]  # content that a change has not written yet; None deletes the file
+type Overlay = dict[str, bytes | None]  # content that a change has not written yet; None deletes the file
 
 
 class Source(NamedTuple):

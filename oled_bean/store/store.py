@@ -1,7 +1,5 @@
 """A ledger on disk: `read` for a consistent view, `change` for the one way to write."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import sqlite3
@@ -58,7 +56,7 @@ class Store:
                 return
             try:
                 index = self._scratch() if self._in_hook else self._snapshot()
-            except (OSError, sqlite3.OperationalError):
+            except OSError, sqlite3.OperationalError:
                 index = self._scratch()
             try:
                 _refuse_newer_format(index)

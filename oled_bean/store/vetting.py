@@ -3,9 +3,9 @@
 import contextlib
 from collections.abc import Callable, Iterator, Mapping
 from contextvars import ContextVar
-from typing import Any, TypeAlias
+from typing import Any
 
-Vet: TypeAlias = Callable[[Mapping[str, Any]], None]  # given Beancount's options; raises to refuse
+type Vet = Callable[[Mapping[str, Any]], None]  # given Beancount's options; raises to refuse
 _current: ContextVar[Vet | None] = ContextVar("vet", default=None)
 
 

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import pytest
 from fava.core.budgets import calculate_budget, parse_budgets
+from fava.util.date import END_OF_YEAR
 
 from tests.reports.conftest import by_currency, nonzero
 from tests.support import day
@@ -113,7 +114,7 @@ def test_net_worth_ends_where_status_stands(kept):
 
 @periods
 def test_budgets(kept, start, end):
-    written, errors = parse_budgets([entry for entry in kept.entries if type(entry).__name__ == "Custom"])
+    written, errors = parse_budgets([entry for entry in kept.entries if type(entry).__name__ == "Custom"], END_OF_YEAR)
     days, expected = (day(start), day(end) + datetime.timedelta(1)), {}
     for account in written:
         for child in (name for name in written if f"{name}:".startswith(account + ":")):

@@ -223,7 +223,7 @@ def _object(given: object) -> dict[str, Any]:
         value = wire.loads(given) if isinstance(given, str) else given
         if isinstance(value, dict) and not re.search(r"[:,\[]-?(NaN|Infinity)[,\]}]", wire.dumps(value)):
             return value
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         pass
     raise Usage("metadata must be a JSON object", """for example '{"limit": 5000}'""")
 

@@ -1,12 +1,8 @@
 """Every place where the ledger names an account, and how each reads under another name."""
 
-from typing import TypeVar
-
 from oled_bean.errors import Invalid
 from oled_bean.store.change import Change
 from oled_bean.store.model import AccountValue, Directive, Entry, Meta, Transaction
-
-E = TypeVar("E", Transaction, Directive)
 
 
 def naming(change: Change, account: str) -> list[Entry]:
@@ -35,7 +31,7 @@ def is_default_of_merchant(entry: Entry, account: str) -> bool:
     return isinstance(entry, Directive) and entry.subject == "oled-merchant" and entry.meta.get("default") == account
 
 
-def renamed(entry: E, old: str, new: str) -> E:
+def renamed[E: (Transaction, Directive)](entry: E, old: str, new: str) -> E:
     def swapped(meta: Meta) -> Meta:
         return {key: AccountValue(new) if value == old else value for key, value in meta.items()}
 

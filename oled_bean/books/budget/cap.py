@@ -38,7 +38,7 @@ def of(config: Config) -> Cap | None:
     try:
         held = tuple(Held(question, Decimal(amount)) for question, amount in pinned["held"])
         return Cap(Decimal(pinned["cap"]), pinned["currency"], tuple(pinned["roots"]), Decimal(pinned["spent"]), held)
-    except (KeyError, TypeError, ValueError, ArithmeticError):
+    except KeyError, TypeError, ValueError, ArithmeticError:
         raise pins.damaged(config, "budget") from None
 
 

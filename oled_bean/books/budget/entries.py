@@ -3,7 +3,7 @@
 import datetime
 import hashlib
 from decimal import Decimal
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from oled_bean import money, redact
 from oled_bean.books.budget import cap as caps
@@ -18,7 +18,7 @@ from oled_bean.store import model
 from oled_bean.store.index import Index, Roots
 from oled_bean.store.model import Posting, Transaction
 
-Kind: TypeAlias = Literal["cost", "revenue"]
+type Kind = Literal["cost", "revenue"]
 
 ACCOUNT_SETTING = "budgetAccount"
 LONGEST_TEXT = 10_000

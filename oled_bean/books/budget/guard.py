@@ -1,7 +1,5 @@
 """The cap sees every write. Without one, this is all that is imported."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from oled_bean import config as configs

@@ -1,7 +1,5 @@
 """Showing and changing the cap."""
 
-from __future__ import annotations
-
 from decimal import Decimal
 from typing import TYPE_CHECKING
 

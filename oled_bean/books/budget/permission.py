@@ -1,7 +1,5 @@
 """The cap's refusals, and the one-use approvals that lift them."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from oled_bean.books.gate import operations as gate

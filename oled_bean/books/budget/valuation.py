@@ -21,7 +21,7 @@ class Worth(NamedTuple):
     number: Decimal = ZERO
     unpriced: dict[str, Decimal] = {}  # by currency
 
-    def __neg__(self) -> "Worth":
+    def __neg__(self) -> Worth:
         return Worth(-self.number, {code: -number for code, number in self.unpriced.items()})
 
 

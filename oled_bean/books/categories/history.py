@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cached_property, lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from oled_bean import money
 from oled_bean.books import names
@@ -24,7 +24,7 @@ _SAME, _ALIKE, _OTHER = 2, 1, 0
 _EMPTY_WORDS = frozenset(("the", "of", "and", "de", "la", "le", "el", "mr", "mrs", "ms", "dr", "st"))
 _WAITING = (names.UNCATEGORIZED, names.UNCATEGORIZED_INCOME, names.TRANSFERS)
 _ROWS = "SELECT date, line, key, body FROM entries"
-_Row: TypeAlias = tuple[str, int, int, str]
+type _Row = tuple[str, int, int, str]
 
 
 class Vote(NamedTuple):

@@ -1,7 +1,5 @@
 """Entries that wait for a category: the question that they carry, and moving them once it is known."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 

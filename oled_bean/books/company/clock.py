@@ -14,6 +14,6 @@ def today_in(timezone: str | None) -> datetime.date:
     """With no time zone, this machine's."""
     try:
         zone = zoneinfo.ZoneInfo(timezone) if timezone else None
-    except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
+    except zoneinfo.ZoneInfoNotFoundError, ValueError, OSError:
         raise Invalid(f"{timezone!r} is not a time zone", "use a name such as Asia/Taipei or UTC") from None
     return now().astimezone(zone).date()

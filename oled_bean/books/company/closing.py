@@ -54,12 +54,12 @@ def reopen(books: Books, id: str) -> Closed:
         return _row(change.index, Period(*period[:3]), changed=period.closed)
 
 
-def lock(change: "Change", period: Period) -> Period:
+def lock(change: Change, period: Period) -> Period:
     """Fix the period's figures as they are now."""
     return save(change, periods.sealed(period, related.in_period(change.index, period)))
 
 
-def save(change: "Change", period: Period) -> Period:
+def save(change: Change, period: Period) -> Period:
     meta: model.Meta = {"end": period.end, "status": "closed" if period.closed else "open"}
     if period.closed:
         meta = {**meta, "entries": Decimal(period.entries), "digest": period.digest}
@@ -98,7 +98,7 @@ def _unsettled(index: Index, chart: Chart, period: Period, own: Sequence[Transac
 
 
 def _drain(
-    change: "Change",
+    change: Change,
     chart: Chart,
     period: Period,
     own: Sequence[Transaction],

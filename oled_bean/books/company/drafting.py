@@ -31,7 +31,7 @@ _RESERVED_TAGS = ("closing", "opening", "gap")
 class Drafter:
     """The way from an action to an entry. Each step adds to `faults`, and carries on as far as it can."""
 
-    def __init__(self, books: Books, change: "Change", *, open_accounts: bool = False) -> None:
+    def __init__(self, books: Books, change: Change, *, open_accounts: bool = False) -> None:
         self.books, self.change, self.index = books, change, change.index
         self.chart = Chart(change.index)
         self.setup = lookups.setup_of(change.index, self.chart)

@@ -1,7 +1,5 @@
 """Numbered journals are append-only, whichever command makes the change."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from oled_bean.errors import Invalid

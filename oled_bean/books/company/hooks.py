@@ -1,7 +1,5 @@
 """What ingestion does differently for company books and numbered journals."""
 
-from __future__ import annotations
-
 import datetime
 from collections.abc import Sequence
 from typing import TYPE_CHECKING

@@ -4,7 +4,7 @@ import datetime
 from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import Literal, TypeAlias, cast
+from typing import Literal, cast
 
 from oled_bean import money
 from oled_bean.books.company import lookups
@@ -31,7 +31,7 @@ _SECTIONS = {
 _COLUMNS = ("opening", "debits", "credits", "debit", "credit")
 _BUCKETS = ("days_0_30", "days_31_60", "days_61_90", "days_over_90")
 
-Kind: TypeAlias = Literal["receivable", "payable"]
+type Kind = Literal["receivable", "payable"]
 
 
 def trial_balance(

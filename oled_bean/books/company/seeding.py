@@ -57,7 +57,7 @@ def seed(books: Books, wanted: Scenario, *, currency: str | None = None, years: 
 class _Seeder:
     """Each step answers "added", "updated" or "unchanged"."""
 
-    def __init__(self, change: "Change", wanted: Scenario) -> None:
+    def __init__(self, change: Change, wanted: Scenario) -> None:
         self._change, self._index, self._wanted = change, change.index, wanted
         self._chart = Chart(change.index)
         self._by_code = {model.text(entry.meta, "code"): entry for entry in self._chart.opens.values()}
@@ -189,7 +189,7 @@ class _Seeder:
         )
 
 
-def _period(books: Books, change: "Change", wanted: Period) -> str:
+def _period(books: Books, change: Change, wanted: Period) -> str:
     """A period is never reopened. One with entries is closed as `oled close` would, so that its income is not lost."""
     record = change.index.custom(records.PERIOD, wanted.id)
     known = related.period_of(record) if record else None

@@ -1,7 +1,5 @@
 """Ed25519 keys and signatures as text. The private key exists on disk only under a passphrase."""
 
-from __future__ import annotations
-
 import base64
 import functools
 import hashlib
@@ -58,7 +56,7 @@ def verifies(public: str, signature: str, message: bytes) -> bool:
 
     try:
         Ed25519PublicKey.from_public_bytes(_decoded(public.removeprefix(_PREFIX))).verify(_decoded(signature), message)
-    except (InvalidSignature, ValueError):
+    except InvalidSignature, ValueError:
         return False
     return True
 

@@ -1,7 +1,5 @@
 """Asking, and seeing what was decided. Nothing here can approve."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from oled_bean import redact

@@ -1,7 +1,5 @@
 """Running a read-only BQL statement, or one of the ledger's named queries."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from typing import TYPE_CHECKING, Any

@@ -1,7 +1,5 @@
 """The days that a report covers."""
 
-from __future__ import annotations
-
 import datetime
 import re
 from typing import NamedTuple

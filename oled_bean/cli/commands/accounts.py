@@ -106,7 +106,7 @@ def _batch(path: str) -> list[Any]:
     try:
         with open(path, "rb") as file:
             batch = items.parse(file.read(items.MOST_BYTES + 1))
-    except (FileNotFoundError, IsADirectoryError):
+    except FileNotFoundError, IsADirectoryError:
         raise NotFound(f"there is no file {path}", "check the path given to --input") from None
     if not 0 < len(batch) <= _MOST_ITEMS:
         hint = f"""give 1 to {_MOST_ITEMS:,}, one a line, such as {{"id": "Assets:Cash"}}"""

@@ -90,7 +90,7 @@ def _input(path: str | None, most: int) -> bytes:
     try:
         with open(configs.absolute(str(path)), "rb") as file:
             return file.read(most)
-    except (FileNotFoundError, IsADirectoryError):
+    except FileNotFoundError, IsADirectoryError:
         raise NotFound(f"there is no file {path}", "check the path given to --input") from None
 
 

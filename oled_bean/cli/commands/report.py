@@ -20,7 +20,7 @@ _CONVERT = argument("--convert", "value everything in one currency, at the ledge
 _USUAL = (*_PERIOD, _CONVERT, tabular.CSV)
 
 
-def _asked(call: Call) -> "Asked":
+def _asked(call: Call) -> Asked:
     from oled_bean.books.reports import periods
 
     args = call.args

@@ -30,14 +30,14 @@ class Node:
     def __getitem__(self, field: str) -> str:
         return self.fields.get(field, "")
 
-    def all(self, *names: str) -> Iterator["Node"]:
+    def all(self, *names: str) -> Iterator[Node]:
         for child in self.children:
             if child.name in names:
                 yield child
             elif child.children:
                 yield from child.all(*names)
 
-    def first(self, name: str) -> "Node":
+    def first(self, name: str) -> Node:
         """An empty one, if there is none."""
         return next(self.all(name), None) or Node(name)
 

@@ -35,7 +35,7 @@ def read_archive(content: bytes) -> Reading | None:
 
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+    except zipfile.BadZipFile, NotImplementedError, ValueError:
         return None
     members = [item for item in archive.infolist() if not item.is_dir() and not _LITTER.search(item.filename)]
     if not members or not all(item.filename.lower().endswith(".xml") for item in members):
@@ -43,7 +43,7 @@ def read_archive(content: bytes) -> Reading | None:
     limits.check(sum(item.file_size for item in members), limits.UNPACKED_BYTES, "unpacked bytes")
     try:
         texts = [delimited.decode(archive.read(item)) or "" for item in sorted(members, key=lambda item: item.filename)]
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError):
+    except zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError:
         raise Invalid("the archive is damaged or locked", "unpack it, and give the files inside") from None
     if not all(re.search(_SIGNATURES["camt"], text[:_HEAD]) for text in texts):
         return None

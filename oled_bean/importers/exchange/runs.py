@@ -51,7 +51,7 @@ def joined(statements: Iterable[Statement]) -> list[Statement]:
     for run in accounts.values():
         if all(statement.end for statement in run):
             run.sort(key=lambda statement: statement.end or datetime.date.min)
-        run[1:] = map(_following, run, run[1:])
+        run[1:] = map(_following, run, run[1:], strict=False)
         for month, group in groupby(run, _tied_month):
             some = list(group)
             result += [_as_one(some)] if month else some

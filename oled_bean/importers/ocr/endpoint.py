@@ -1,7 +1,5 @@
 """Asking an OpenAI-compatible vision model for the text of a page."""
 
-from __future__ import annotations
-
 import base64
 import contextlib
 import json

@@ -1,7 +1,5 @@
 """The pages of a scanned PDF, or the one page of a photo, as pictures."""
 
-from __future__ import annotations
-
 import contextlib
 import io
 import warnings
@@ -94,7 +92,7 @@ class Photo:
                 self._image.load()
         except Image.DecompressionBombError:
             limits.check(float("inf"), limits.PIXELS, "pixels in a picture")
-        except (OSError, ValueError, SyntaxError, EOFError):
+        except OSError, ValueError, SyntaxError, EOFError:
             raise Invalid("the picture is damaged or cut short", "save or photograph it again") from None
 
     def grey(self) -> Image.Image:

@@ -1,7 +1,5 @@
 """Scans through the same reader and the same proof as any page."""
 
-from __future__ import annotations
-
 import contextlib
 from collections import Counter
 from collections.abc import Sequence

@@ -223,7 +223,7 @@ def _is_idle(column: Column, amount: Column) -> bool:
 
 
 def _take_turns(first: Column, second: Column) -> bool:
-    return any(first.used) and any(second.used) and not any(map(min, first.used, second.used))
+    return any(first.used) and any(second.used) and not any(map(min, first.used, second.used, strict=False))
 
 
 def _with_currency(choice: Columns, columns: Sequence[Column]) -> Columns:

@@ -4,9 +4,8 @@ import datetime
 from collections.abc import Sequence
 from decimal import Decimal
 from itertools import groupby, pairwise
-from typing import TypeAlias
 
-Days: TypeAlias = tuple[datetime.date, datetime.date | None]  # a row's date, and its posting date
+type Days = tuple[datetime.date, datetime.date | None]  # a row's date, and its posting date
 
 
 def candidates(days: Sequence[Days], balanced: bool) -> list[list[int]]:

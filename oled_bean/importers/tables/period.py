@@ -4,7 +4,6 @@ import datetime
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import TypeAlias
 
 from oled_bean.importers import dates
 from oled_bean.importers.date_order import ORDERS, Calendar, Clues
@@ -13,8 +12,8 @@ from oled_bean.importers.document import Line
 from oled_bean.importers.tables.figures import above
 from oled_bean.importers.vocabulary import LABELS, fold, months
 
-Period: TypeAlias = tuple[Stamp | None, Stamp | None]
-Labelled: TypeAlias = tuple[frozenset[str], Stamp]
+type Period = tuple[Stamp | None, Stamp | None]
+type Labelled = tuple[frozenset[str], Stamp]
 _JOINS = re.compile(
     r"(?i)\W*(?:to|through|thru|and|till?|until|bis|bis zum|au|al?|até|t/m|tot|do|по|ถึง|至|到|から|s/?d|đến|hasta)?\W*"
 )

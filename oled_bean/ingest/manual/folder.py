@@ -47,7 +47,7 @@ def is_inside(config: Config, path: Path) -> bool:
     """After every `..` and symbolic link has been followed."""
     try:
         return path.resolve().is_relative_to(config.data_dir.resolve())
-    except (OSError, RuntimeError, ValueError):
+    except OSError, RuntimeError, ValueError:
         return False
 
 

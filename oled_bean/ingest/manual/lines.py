@@ -60,7 +60,7 @@ class Line(NamedTuple):
         """Linked legs are a group, though here they are one transaction, with that id."""
         return self.item.group or ("tg:" + (id or "").removeprefix("tx:") if self.item.linked else None)
 
-    def led_by(self, position: int) -> "Line":
+    def led_by(self, position: int) -> Line:
         postings = self.postings
         return self._replace(postings=(postings[position], *postings[:position], *postings[position + 1 :]))
 
