@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
-from oled_bean import redact_numbers, wire
+from oled_bean import redact_accounts, redact_numbers, wire
 from oled_bean.config import Config
 from oled_bean.errors import Invalid
 from oled_bean.redact_names import Names
@@ -15,14 +15,15 @@ ROOTS_SETTING = "accountRoots"  # those of an adopted ledger, where it has renam
 
 _MASK = re.compile(
     r"\[(?:USER|USER_FIRST|USER_LAST|PARTNER|EMPLOYER|ADDRESS|EMAIL|PHONE|NATID|CARD|ACCT|IBAN)(?: \w{4})?\]"
+    rf"|{redact_accounts.MASK.pattern}"
 )
-# A program needs these keys' values back exactly, and they are ours, not the user's text.
+# A program needs these keys' values back exactly, and but for an account's name they are ours, not the user's.
 _VERBATIM = re.compile(
     r"(?:.*_)?(?:ids?|account)|type|kind|status|code|commit|undone|(?:file_)?hash|(?:key_)?fingerprint"
     r"|public_key|decision|currency|proof|layout"
 )
 _PLACES = re.compile(r"config_path|context_path|ledger_path|data_dir|cache_removed|\w+(?:Path|Dir|Url)")
-# Our own ids, and account names, which must come back as they went out.
+# Our own ids, and account names, which must be fit to come back.
 _OURS = r"\b(?:tx|tg|cn|ib|dc):[\w~-]+|\bm:[0-9a-f]{12}\b|\bsf-[0-9a-f]+"
 _OURS += r"|\b(?=\d*[a-f])[0-9a-f]{32,}\b|\btransfer-[0-9a-f]{10}\b|\b(?:sha256|SHA256|ed25519):[\w+/=]+"
 _USUAL_ROOTS = ("Assets", "Liabilities", "Equity", "Income", "Expenses")
@@ -39,6 +40,17 @@ def is_masked(text: str) -> bool:
 def refuse_masked(what: str, *texts: str | None) -> None:
     if any(text and is_masked(text) for text in texts):
         raise Invalid(f"{what} holds a masked value", "read the real text with --no-redact, or leave it out")
+
+
+def shortened(text: str, most: int) -> str:
+    """Cut a text that is yet to be masked. A word or a number goes whole, since half of one is not recognized."""
+    if len(text) <= most:
+        return text
+    words = text[: most + 1].split(" ")[:-1]
+    if any(map(str.isdigit, text[len(" ".join(words)) :].lstrip().partition(" ")[0])):
+        while words and any(map(str.isdigit, words[-1])):  # the earlier groups of a card, a phone or an IBAN
+            words.pop()
+    return " ".join(words).rstrip() or text[:most]
 
 
 class Redactor:
@@ -93,10 +105,16 @@ class Redactor:
                 return wire.dumps(self.free(wire.loads(value)))
         if isinstance(value, str | list) and isinstance(key, str):
             if _is_spared(key):
-                return value
+                return self._identifier(value) if isinstance(value, str) else list(map(self._identifier, value))
             if _is_number_key(key) and isinstance(value, str):
                 return redact_numbers.account_number(value)
         return self.value(value)
+
+    def _identifier[T](self, value: T) -> T | str:
+        """Left as it is, unless it is an account with somebody's name in it."""
+        if isinstance(value, str) and ":" in value and self._names.occur_in(value) and value.startswith(self._roots):
+            return redact_accounts.masked(value, self._names)
+        return value
 
     def _masked(self, text: str) -> str:
         if not self._names.occur_in(text) and not redact_numbers.may_hold_one(text):
@@ -105,14 +123,19 @@ class Redactor:
         parts = self._spared.split(text)
         # The rest is masked as one text, because whether a number is an amount can depend on its table.
         parts[::2] = self._names.masked(redact_numbers.masked(_NUL.join(parts[::2]))).split(_NUL)
+        parts[1::2] = map(self._identifier, parts[1::2])
         return "".join(parts)
+
+    @cached_property
+    def _roots(self) -> tuple[str, ...]:
+        return tuple(f"{root}:" for root in (*_USUAL_ROOTS, *self._config.values.get(ROOTS_SETTING, ())))
 
     @cached_property
     def _spared(self) -> re.Pattern[str]:
         config = self._config
         paths = (config.path, config.path.parent, config.data_dir, config.cache_dir, config.ledger_path.parent)
         folders = sorted({re.escape(str(path)) for path in paths if len(path.parts) > 1}, key=len, reverse=True)
-        roots = map(re.escape, (*_USUAL_ROOTS, *config.values.get(ROOTS_SETTING, ())))
+        roots = (re.escape(root.removesuffix(":")) for root in self._roots)
         account = rf"\b(?:{'|'.join(roots)}){_UNDER_ROOT}"
         return re.compile(f"({'|'.join([*folders, _OURS, account, _MASK.pattern, _NUL])})")
 

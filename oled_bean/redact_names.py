@@ -10,6 +10,7 @@ _TITLES = {"mr", "mrs", "ms", "miss", "dr", "and", "und", "the", "van", "von", "
 _PERSON = r"(?i)\s*(?:mrs?|ms|miss|dr|herrn?|frau|mme)\b"
 _COMPANY_FORM = r"(?i)(?:[ ,]+(?:inc|corp|corporation|co|company|ltd|limited|llc|llp|plc|gmbh|ag|sa|bv|pty)\.?)+$"
 _SPACED = r"[A-Za-z\u00c0-\u058f]"  # scripts that put spaces between words
+_HUMP = "(?-i:(?<=[a-z]{2})(?=[A-Z]))"  # where two words meet in a file's or an account's name, as in ZoeSavings
 _OTHER_WIDTH = "[\uff21-\uff9f]"  # Japanese banks print Latin letters wide, and katakana narrow
 # People are called these too, and beside a day or a year they are a date.
 _MONTHS = {"jan", "mar", "march", "april", "avril", "abril", "may", "mai", "mayo", "jun", "june", "juli", "julio"}
@@ -21,15 +22,15 @@ _NO_DAY_AFTER = r"(?!\.?[ /-]?(?:\d\d?|\d{4})(?!\d|[.,]\d))"
 class Names:
     def __init__(self, config: Config, holder: Sequence[str]) -> None:
         masks = _masks(config, holder)
-        self._names = sorted((name for name in masks if len(name.strip("., ")) > 1), key=len, reverse=True)
-        self._masks = [masks[name] for name in self._names]
+        self.known = sorted((name for name in masks if len(name.strip("., ")) > 1), key=len, reverse=True)
+        self._masks = [masks[name] for name in self.known]
         self._patterns: dict[bool, re.Pattern[str]] = {}
 
     def occur_in(self, text: str) -> bool:
-        return bool(self._names and self._pattern(text).search(text))
+        return bool(self.known and self._pattern(text).search(text))
 
     def masked(self, text: str) -> str:
-        if not self._names:
+        if not self.known:
             return text
         return self._pattern(text).sub(lambda match: self._masks[(match.lastindex or 1) - 1], text)
 
@@ -37,7 +38,7 @@ class Names:
         """A group for each name, longest first. Other widths are slow to compile, so they wait for a text with them."""
         widths = not text.isascii() and bool(re.search(_OTHER_WIDTH, text))
         if widths not in self._patterns:
-            groups = (f"({_loosely(name, widths)})" for name in self._names)
+            groups = (f"({_loosely(name, widths)})" for name in self.known)
             self._patterns[widths] = re.compile("|".join(groups), re.IGNORECASE)
         return self._patterns[widths]
 
@@ -117,7 +118,7 @@ def _loosely(name: str, widths: bool) -> str:
         body = _NO_DAY_BEFORE + body + _NO_DAY_AFTER
     before, after = (bool(re.match(_SPACED + r"|\d", char)) for char in (name.strip()[0], name.strip()[-1]))
     edge = _SPACED if name.strip()[0].isalpha() else r"[\w.,]"
-    return f"(?<!{edge})" * before + f"(?:{body})" + f"(?!{_SPACED})" * after
+    return f"(?:(?<!{edge})|{_HUMP})" * before + f"(?:{body})" + f"(?:(?!{_SPACED})|{_HUMP})" * after
 
 
 @cache

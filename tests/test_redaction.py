@@ -1,10 +1,11 @@
 """What could reach a model is masked; dates, amounts and ids are not."""
 
 import json
+import re
 
 import pytest
 
-from oled_bean.redact import Redactor, is_masked
+from oled_bean.redact import Redactor, is_masked, shortened
 
 
 @pytest.fixture
@@ -60,6 +61,7 @@ def redactor(oled):
             "Account,[ACCT 7890]\nDate,Text,Debit,Balance\n2026-01-13,SEWA [ACCT 6819],12500000,,12500000\n",
         ),
         ("Date,To,Amount\n\n2026-01-13,31926819,-5.00\n", "Date,To,Amount\n\n2026-01-13,[ACCT 6819],-5.00\n"),
+        ("ZoeSavings2026.pdf, GiftForOrrin", "[USER_FIRST]Savings2026.pdf, GiftFor[PARTNER]"),
         ("2026-01-02 MAY", "2026-01-02 [PARTNER]"),
     ],
 )
@@ -75,7 +77,7 @@ def test_masks(redactor, text, masked):
         "2026-03-04 04-03-2026 20260304 04.03.2026 2026-03-01-2026-03-31 2025-2026 2026-03-04T09:00:00.000Z",
         "1234567890.12 -12345678.00 1,234,567,890 1.234.567,89 +1234.56 10 662,91 0.123456789012",
         "-15000000 IDR 25000000 VND ₩120000000",
-        "tx:1234567890123456 sf-123456789012 cn:123456789012 Assets:Bank:Zoe-12345678",
+        "tx:1234567890123456 sf-123456789012 cn:123456789012 Assets:Bank:Giro-12345678",
         "Zoetrope Cinema, SQ *MOTH CAFE 0442, card ending 4417",
         "03/04 1000 2000.00 3000.00",
         "May 5, 2026; 12-May-26; 12MAY; 3. May; May 2026",
@@ -151,4 +153,56 @@ def test_accounts_under_renamed_roots_come_back_whole(bare, tmp_path):
     main.parent.mkdir()
     main.write_text('option "name_assets" "Aktiva"\n2020-01-01 open Aktiva:Max:Giro-12345678\n')
     bare("config", "--init", "--ledger", main, "--user-name", "Max Muster")
-    assert "Aktiva:Max:Giro-12345678" in bare("query", "SELECT account FROM #accounts").stdout
+    account = bare("query", "SELECT account FROM #accounts").row["account"]
+    assert re.fullmatch(r"Aktiva:USER_\w{5}:Giro-12345678", account)
+    assert bare("accounts", "show", account, "--no-redact").row["id"] == "Aktiva:Max:Giro-12345678"
+
+
+@pytest.mark.parametrize(
+    "target",
+    [
+        "substr(narration, 0, 14)",
+        "substr(upper(narration), 10, 30) + '…'",
+        "'…' + substr(narration, 30, 40)",
+        "subst('E', '3', narration)",
+        "splitcomp(narration, 'F', 0)",
+        "splitcomp(narration, ' ', 7)",
+        "grep('QUILL.', narration)",
+        "max(substr(narration, 0, 20))",
+        "substr(str(entry), 0, 9999)",
+        "maxwidth(narration, 42)",
+    ],
+)
+def test_a_query_cannot_cut_a_name_or_a_number_out_of_its_mask(oled, redactor, target):
+    narration = "ZELLE TO QUILLFEATHER CARD 4111 1111 1111 9876 THANKS A LOT"
+    oled.append(f'2020-01-01 open Assets:Cash\n2026-01-05 * "{narration}"\n  Assets:Cash 0 USD\n')
+    shown = str(oled("query", f"SELECT {target} AS text").row["text"])
+    assert "QUILL" not in shown and "111" not in shown
+    assert oled("query", f"SELECT {target} AS text", "--no-redact").row["text"] != shown
+
+
+def test_a_query_filters_and_groups_by_the_real_text_and_masks_its_headings(oled, redactor):
+    entries = [("Orrin Vask", 1), ("Orrin Vask", 2), ("Vask Orrin", 4), ("Moth Cafe", 8)]
+    oled.append("2020-01-01 open Assets:Cash\n2020-01-01 open Income:Gifts\n")
+    for payee, amount in entries:
+        oled.append(f'2026-01-05 * "{payee}" ""\n  Assets:Cash {amount} USD\n  Income:Gifts\n')
+    where = "WHERE upper(payee) ~ 'ORRIN' AND number > 0"
+    rows = oled("query", f"SELECT lower(payee) AS who, sum(number) AS got {where} GROUP BY lower(payee)").rows
+    assert rows == [{"who": "[PARTNER]", "got": 3}, {"who": "[PARTNER]", "got": 4}]
+    for heading, masked in (("payee", "[PARTNER]"), ("substr(payee, 0, 3)", "[PA")):
+        pivot = oled("query", f"SELECT year, {heading} AS who, sum(number) {where} GROUP BY 1, 2 PIVOT BY 1, 2")
+        assert pivot.row == {"year/who": 2026, masked: 3, f"{masked} #2": 4}
+
+
+@pytest.mark.parametrize(
+    ("text", "short"),
+    [
+        ("Rent for March", "Rent for March"),
+        ("A long gift for Quillfeather", "A long gift for"),
+        ("Paid by 4111 1111 1111 1111", "Paid by"),
+        ("Invoice 12 of 2026 supplies", "Invoice 12 of 2026"),
+        ("ก" * 30, "ก" * 22),
+    ],
+)
+def test_shortening_leaves_no_half_of_a_word_or_a_number(text, short):
+    assert shortened(text, 22) == short

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from oled_bean import config as configs
+from oled_bean import redact_accounts
 from oled_bean.cli.output import Output
 from oled_bean.errors import InputRequired
 
@@ -37,6 +38,8 @@ class Call:
     def __init__(self, args: argparse.Namespace, out: Output) -> None:
         self.args = args
         self.out = out
+        if redact_accounts.MASK.search(repr(args)):
+            vars(args).update(self.unmasked(vars(args)))
 
     @cached_property
     def config(self) -> configs.Config:
@@ -51,6 +54,12 @@ class Call:
     @property
     def opened_books(self) -> Books | None:
         return vars(self).get("books")
+
+    def unmasked[T](self, value: T) -> T:
+        """Input with the real name of each account that it gives as masked output printed it."""
+        from oled_bean.books.accounts.unmasking import unmasked
+
+        return unmasked(self.books, value)
 
     def confirm(self, what: str) -> None:
         """For commands that take `YES`."""

@@ -6,6 +6,7 @@ import sys
 import click
 
 from oled_bean.books import history, questions
+from oled_bean.books.accounts.unmasking import unmasked
 from oled_bean.books.categories.chart import Categories
 from oled_bean.books.names import Chart
 from oled_bean.books.session import Books
@@ -70,7 +71,8 @@ class _Walk:
         out.say("  " + " · ".join(filter(None, [f"{left} to go", total_of(row), where])), "dim")
         entries = questions.entries_of(self._books, row["id"])
         for entry in entries[:_SHOWN]:
-            out.say(f"  {entry['date']} {entry['amount']:>12,f} {entry['currency']}  {entry['description'][:48]}")
+            description = out.clean(entry["description"])[:48]
+            out.say(f"  {entry['date']} {entry['amount']:>12,f} {entry['currency']}  {description}")
         if len(entries) > _SHOWN:
             out.say(f"  and {len(entries) - _SHOWN} more", "dim")
         for number, choice in enumerate(choices, 1):
@@ -129,7 +131,7 @@ class _Walk:
             readline.set_completer(complete)
             readline.set_completer_delims("")
             readline.parse_and_bind("bind ^I rl_complete" if "libedit" in (readline.__doc__ or "") else "tab: complete")
-        if not (typed := input("  Account (Tab completes): ").strip()):
+        if not (typed := unmasked(self._books, input("  Account (Tab completes): ").strip())):
             return None
         with self._books.store.read() as index:
             account = Categories(index, Chart(index)).typed(typed)

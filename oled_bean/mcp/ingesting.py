@@ -5,12 +5,13 @@ from typing import Any, Literal
 
 from oled_bean import wire
 from oled_bean.books import files, questions
+from oled_bean.books.accounts.unmasking import unmasked
 from oled_bean.books.session import Books
 from oled_bean.errors import InputRequired, NotFound, Usage
 from oled_bean.importers.ocr.endpoint import settings_of
 from oled_bean.importers.statement import DateOrder, Hints, Sign
 from oled_bean.ingest import run
-from oled_bean.ingest.manual import closing, commit, drafts, folder, known, prepare
+from oled_bean.ingest.manual import closing, commit, drafts, folder, known, prepare, workspace
 from oled_bean.mcp.tool import Answer, Day, Figure, Limit, Offset, Request, Tool, exact
 
 _MOST_CHARACTERS = 40_000  # of a document in one answer
@@ -110,7 +111,7 @@ def commit_rows(
         if not file_id:
             raise Usage("with_draft needs file_id", "`prepare_file` gives it")
         _confined(request.books, file_id)
-        batch = drafts.mended(request.books.config, file_id, batch, draft_account)
+        batch = _mended(request, file_id, batch, draft_account)
     results, summary = commit.commit(request.books, batch, file_id)
     if with_draft:  # an index into the mended draft would tell the client nothing
         return [*({**result, "row": batch[result["index"]]} for result in results if not result["ok"]), summary]
@@ -141,6 +142,18 @@ def close_file(
         return [closing.fail(books, file_id, error, "mcp")]
     figures = closing.printed(account, exact(closing_balance), date, exact(opening_balance), currency)
     return [closing.done(books, file_id, figures, "mcp")]
+
+
+def _mended(request: Request, file: str, rows: list[dict[str, Any]], account: str | None) -> list[dict[str, Any]]:
+    """The draft is masked, so its account may be there under a masked name."""
+    config = request.books.config
+    batch = drafts.mended(config, file, rows, account)
+    drafted = {finding.account for finding in workspace.findings(config, file)}
+    restored = unmasked(request.books, batch)
+    for sent, row in zip(batch, restored, strict=True) if account else ():
+        masked_sides = (side for side in ("debit_account", "credit_account") if sent.get(side) != row.get(side))
+        row |= {side: account for side in masked_sides if row[side] in drafted}
+    return restored
 
 
 def _confined(books: Books, typed: str) -> Path:

@@ -24,7 +24,7 @@ def status(request: Request) -> Answer:
     """The ledger at a glance: net worth by currency, files waiting and open questions; then the user's notes to you."""
     config = request.books.config
     notes = config.context_path.read_text("utf-8-sig", "replace") if config.context_path.is_file() else ""
-    return [overview.status(config.path), {"type": "context", "text": notes[:_LONGEST_CONTEXT]}]
+    return [overview.status(config.path), {"type": "context", "text": request.redactor.text(notes)[:_LONGEST_CONTEXT]}]
 
 
 def list_questions(request: Request, limit: Limit = 20, offset: Offset = 0) -> Answer:
@@ -128,9 +128,8 @@ def query(request: Request, bql: str, limit: Limit = 100, offset: Offset = 0) ->
 
     For example: SELECT payee, sum(position) WHERE account ~ '^Expenses:Food' AND year = 2026 GROUP BY payee
     """
-    rows, summary = queries.query(request.books, bql, limit, offset)
-    # The redactor spares keys such as `id`, but here the client chooses the keys.
-    return [*(dict(zip(row, request.redactor.free(list(row.values())), strict=True)) for row in rows), summary]
+    rows, summary = queries.query(request.books, bql, limit, offset, request.redactor)
+    return [*rows, summary]
 
 
 def budget_status(request: Request) -> Answer:

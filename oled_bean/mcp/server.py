@@ -12,6 +12,7 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 
 from oled_bean import __version__, wire
 from oled_bean import config as configs
+from oled_bean.books.accounts.unmasking import unmasked
 from oled_bean.books.session import open_books
 from oled_bean.errors import IndexDiscarded, NotReady, OledError
 from oled_bean.mcp import ingesting, keeping
@@ -67,6 +68,7 @@ def _run(tool: Tool, request: Request, config_path: Path, arguments: dict[str, A
     config = configs.load(config_path)
     request.redactor = Redactor(config)
     with open_books(config) as request.books:
+        arguments = unmasked(request.books, arguments)
         try:
             rows = tool.run(request, **arguments)
         except IndexDiscarded:

@@ -45,6 +45,20 @@ def test_results_are_beanquerys(kept, bql, monkeypatch):
     assert [list(row.values()) for row in rows] == [list(map(plain, row)) for row in kept.ask(bql)]
 
 
+@pytest.mark.parametrize(
+    "bql",
+    [
+        "SELECT root(account, 2), upper(max(narration)) GROUP BY root(account, 2) ORDER BY root(account, 2)",
+        "SELECT DISTINCT leaf(account) + ' ' + quarter(date), grep('Food', account) ORDER BY account_sortkey(account)",
+        "SELECT part, count(*) FROM (SELECT substr(account, 0, 3) AS part) WHERE part IN ('Inc', 'Exp') GROUP BY 1",
+        "JOURNAL 'Assets:Bank'",
+    ],
+)
+def test_masking_changes_nothing_in_text_that_holds_no_name(kept, bql):
+    rows = kept("query", bql, "--limit", "9999").lines[:-1]
+    assert [list(row.values()) for row in rows] == [list(map(plain, row)) for row in kept.ask(bql)]
+
+
 def test_values_and_pages(kept):
     result = kept("query", "SELECT date, position, position WHERE account = 'Assets:Broker'", "--limit", "1")
     lot = {"number": 50, "currency": "USD", "date": "2023-02-01", "label": None}
@@ -88,6 +102,10 @@ def test_only_reading_is_allowed(kept, tmp_path):
 )
 def test_a_bad_query_names_the_cause(kept, bql, cause):
     assert cause in kept("query", bql, code=2).error["message"]
+
+
+def test_a_quoted_date_is_explained(kept):
+    assert "without quotes" in kept("query", "SELECT date WHERE date > '2024-01-01'", code=2).error["hint"]
 
 
 def test_output_is_redacted_under_any_column_name(oled):

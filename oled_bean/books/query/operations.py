@@ -10,6 +10,7 @@ from oled_bean.contract.reports import NamedQuery, QueryRow, QuerySummary
 from oled_bean.errors import NotFound, Usage
 
 if TYPE_CHECKING:
+    from oled_bean.redact import Redactor
     from oled_bean.store.model import Directive
 
 DEFAULT_LIMIT = 100
@@ -21,30 +22,47 @@ def named_queries(books: Books) -> list[NamedQuery]:
     return [{"name": name, "query": " ".join(str(entry.values[0]).split())} for name, entry in _named(books).items()]
 
 
-def query(books: Books, text: str, limit: int = DEFAULT_LIMIT, offset: int = 0) -> tuple[list[QueryRow], QuerySummary]:
-    """`text` is a statement, or the name of a `query` directive."""
+def query(
+    books: Books, text: str, limit: int = DEFAULT_LIMIT, offset: int = 0, redactor: Redactor | None = None
+) -> tuple[list[QueryRow], QuerySummary]:
+    """`text` is a statement, or the name of a `query` directive.
+
+    The masking is done here, because the query chooses the keys, and its functions can cut a name in two.
+    """
     from oled_bean.store.sync import paused_collector
 
     statement = _statement(books, text)
     with paused_collector():
-        return _page(books, statement, limit, offset)
+        return _page(books, statement, limit, offset, redactor)
 
 
-def _page(books: Books, statement: Any, limit: int, offset: int) -> tuple[list[QueryRow], QuerySummary]:
+def _page(
+    books: Books, statement: Any, limit: int, offset: int, redactor: Redactor | None
+) -> tuple[list[QueryRow], QuerySummary]:
     import beanquery
 
-    from oled_bean.books.query import entries, values
+    from oled_bean.books.query import entries, masking, values
 
     loaded = entries.for_statement(books.store, statement)
     connection = beanquery.connect("beancount:", entries=loaded.entries, errors=[], options=loaded.options)
     try:
-        cursor = connection.execute(statement)
+        compiler = masking.MaskingCompiler(connection, redactor) if redactor else connection
+        description, found = compiler.compile(statement)()
     except (beanquery.Error, re.error, ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
-        raise Usage(f"the query cannot be run: {str(error) or type(error).__name__}", _EXAMPLE) from None
-    found, columns = cursor.fetchall(), _distinct([column.name for column in cursor.description])
-    rows = [dict(zip(columns, map(values.plain, row), strict=True)) for row in found[offset : offset + limit]]
+        raise Usage(f"the query cannot be run: {str(error) or type(error).__name__}", _hint(error)) from None
+    headings = [column.name for column in description]
+    cells = [[values.plain(masking.shown(value)) for value in row] for row in found[offset : offset + limit]]
+    if redactor:
+        headings, cells = redactor.free(headings), redactor.free(cells)
+    columns = _distinct(headings)
+    rows = [dict(zip(columns, row, strict=True)) for row in cells]
     loaded.entries.clear()  # or the collector, once it is back on, would walk them all
     return rows, {**page(len(found), len(rows), limit, offset), "columns": columns}
+
+
+def _hint(error: Exception) -> str:
+    compares_date_with_text = re.search(r"\((?:date, str|str, date)", str(error))
+    return "write a date without quotes: date >= 2026-03-01" if compares_date_with_text else _EXAMPLE
 
 
 def _named(books: Books) -> dict[str, Directive]:

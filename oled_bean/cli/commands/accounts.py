@@ -94,7 +94,7 @@ def _create(call: Call) -> int:
         return 0
     if item:
         raise Usage("--input takes no other flags", "put each account's fields in its line of the file")
-    rows, summary = editing.create_all(call.books, _batch(call.args.input))
+    rows, summary = editing.create_all(call.books, call.unmasked(_batch(call.args.input)))
     shown = [{**row, "result": row.get("message") or ("opened" if "created" in row else "exists")} for row in rows]
     call.out.table(rows if call.out.json else shown, {"index": "#", "id": "Account", "result": "Result"}, summary)
     return EXIT_PARTIAL if summary["failed"] else 0

@@ -69,7 +69,7 @@ def _commit_and_show(call: Call) -> int:
 
     books, out = call.books, call.out
     if "batch" not in call.args:  # a damaged index runs the command twice, and a pipe can be read only once
-        call.args.batch = items.parse(_input(call.args.input, items.MOST_BYTES + 1))
+        call.args.batch = call.unmasked(items.parse(_input(call.args.input, items.MOST_BYTES + 1)))
     results, summary = commit(books, call.args.batch, call.args.file)
     shown = [result for result in results if not result["ok"]] if call.args.quiet else results
     columns = {"index": "Row", "outcome": "Result", "id": "Transaction", "detail": "Detail"}

@@ -21,21 +21,22 @@ _COLUMNS = {
 }
 
 
-def _json(path: str | None) -> Any:
+def _json(call: Call) -> Any:
     from oled_bean.cli import given
 
-    content = given.content(path, "--input", _LARGEST_INPUT)
+    content = given.content(call.args.input, "--input", _LARGEST_INPUT)
     try:
-        return wire.loads(content)
+        draft = wire.loads(content)
     except (ValueError, RecursionError) as error:
         problem = f"the input is not JSON: {error}" if content.strip() else "the input is empty"
         raise Usage(problem, "`oled journal post --help` shows an example") from None
+    return call.unmasked(draft)
 
 
 def _post(call: Call) -> None:
     from oled_bean.books.company.journal import Action, apply
 
-    books, drafts = call.books, _json(call.args.input)
+    books, drafts = call.books, _json(call)
     actions = [Action("post", draft) for draft in (drafts if isinstance(drafts, list) and drafts else [drafts])]
     for at, row in enumerate(apply(books, actions, open_accounts=call.args.open_accounts)):
         if at:
@@ -59,7 +60,7 @@ def _settle(call: Call) -> None:
     args = call.args
     if sum(way is not None for way in (args.account, args.payment, args.input)) != 1:
         raise Usage("say how it was paid", "give one of --account, --payment and --input")
-    id, draft = entries.show(call.books, args.id)["id"], _json(args.input) if args.input is not None else {}
+    id, draft = entries.show(call.books, args.id)["id"], _json(call) if args.input is not None else {}
     if not isinstance(draft, dict):
         raise Usage("the input must be one journal", "`oled journal post --help` shows an example")
     flags = {"account_code": args.account, "amount": args.amount, "payment_id": args.payment, "entry_id": id}

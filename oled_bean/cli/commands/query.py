@@ -21,13 +21,11 @@ def _run(call: Call) -> None:
             call, named, {"name": "Name", "query": "Query"}, Returned(type="summary", returned=len(named)), empty
         )
         return
-    text = sys.stdin.read() if args.query == "-" else args.query
+    text = call.unmasked(sys.stdin.read()) if args.query == "-" else args.query
     if not text.strip():
         raise Usage("the query is empty", "`oled query` alone lists the ledger's named queries")
-    found, summary = query(call.books, text, args.limit or (_MOST if args.csv else _USUAL_LIMIT), args.offset)
-    # The redactor spares keys such as `code` and `status`, but here a key says nothing about what it holds.
-    redactor = call.out.redactor
-    rows = [dict(zip(row, redactor.free(list(row.values())), strict=True)) if redactor else row for row in found]
+    limit = args.limit or (_MOST if args.csv else _USUAL_LIMIT)
+    rows, summary = query(call.books, text, limit, args.offset, call.out.redactor)
     columns = {name: name for name in summary["columns"]}
     if list(columns) == ["entry"] and not (call.out.json or args.csv):
         call.out.say("\n\n".join(str(row["entry"]) for row in rows))

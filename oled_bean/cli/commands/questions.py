@@ -31,7 +31,8 @@ def _answer(call: Call) -> int:
         from oled_bean.cli import given
         from oled_bean.ingest.manual.items import parse
 
-        outcome = answers.answer_batch(call.books, parse(given.content(args.input, "--input", _LARGEST_BATCH)))
+        batch = call.unmasked(parse(given.content(args.input, "--input", _LARGEST_BATCH)))
+        outcome = answers.answer_batch(call.books, batch)
     elif args.id and args.answer is not None and args.input is None:
         also = [id.strip() for listed in args.also or () for id in listed.split(",") if id.strip()]
         outcome = answers.answer_all(call.books, [args.id, *also], args.answer)
