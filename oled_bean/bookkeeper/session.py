@@ -12,8 +12,10 @@ from oled_bean.bookkeeper.loop import Loop, Proposal
 from oled_bean.bookkeeper.masking import Masker
 from oled_bean.bookkeeper.search import Embeddings
 from oled_bean.bookkeeper.tools import Tools
+from oled_bean.books.budget.permission import ApprovalNeeded
 from oled_bean.books.company import journal, lookups
-from oled_bean.books.session import Books
+from oled_bean.books.gate import operations as gate
+from oled_bean.books.session import Books, command_line
 from oled_bean.contract.bookkeeper import BookReport, BookStep
 from oled_bean.contract.company import BranchRow, JournalRow
 from oled_bean.errors import Busy, Invalid, NotFound, Usage
@@ -64,7 +66,15 @@ class Bookkeeper:
             earlier.append({"request": report["request"], **masker.out(_outcome(report, tools))})
         loop = Loop(request, self.chat, tools, Judge(self.books, known, request, dated, evidence), masker, watch)
         branch = self.branch["id"] if self.branch else None
-        proposal = loop.run(prompt.system(known, masker), prompt.user(request, earlier, branch), turns)
+        try:
+            proposal = loop.run(prompt.system(known, masker), prompt.user(request, earlier, branch), turns)
+        except ApprovalNeeded as refusal:
+            # A proposal is judged by a dry run, which queues nothing, so the person would have nothing to answer.
+            if refusal.details and not self.books.store.dry_run:
+                gate.queue(self.books, str(refusal.details["question"]))
+                answer = command_line(self.books.config, "gate", "answer", str(refusal.details["decision"]), "yes")
+                refusal.hint = f"a person runs `{answer}`; then ask again"
+            raise
         self._earlier = [*self._earlier, proposal.report][-_REMEMBERED:]
         return proposal
 

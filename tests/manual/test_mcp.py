@@ -128,3 +128,27 @@ def test_the_tools_are_few_and_described_and_fail_clearly(bare):
 
     talk(build(bare.config_path), conversation)
     bare("mcp", "--no-redact", code=2)
+
+
+def test_no_tool_spends_past_the_cap_or_frees_room_under_it(oled):
+    oled("budget", "set", "100")
+    row = {"date": "2026-04-09", "description": "Hosting", "debit_account": "Expenses:Tools", "amount": 41}
+    row |= {"credit_account": "Assets:Cash"}
+
+    async def conversation(call):
+        async def refusal(name, **arguments):
+            return (await call(name, fails=True, **arguments))[0]["error"]
+
+        (cost,) = await call("record_cost", amount=60, description="A domain")
+        assert "would pass the cap" in (await refusal("record_cost", amount=40.01, description="More"))["message"]
+        assert "would pass the cap" in (await refusal("update_transaction", id=cost["id"], amount=101))["message"]
+        failed, summary = await call("commit_rows", rows=[row])
+        assert "would pass the cap" in failed["message"] and summary["posted"] == 0
+        for name, change in (("update_transaction", {"amount": 1}), ("delete_transaction", {})):
+            assert (await refusal(name, id=cost["id"], **change))["code"] == "E_INPUT_REQUIRED"
+        assert (await call("budget_status"))[0]["spent"] == 60
+        assert (await call("commit_rows", rows=[row | {"amount": 40}]))[-1]["posted"] == 1
+        assert (await call("budget_status"))[0]["remaining"] == 0
+
+    talk(build(oled.config_path), conversation)
+    assert oled.query("SELECT sum(number) WHERE account ~ '^Expenses'") == [(100,)]
