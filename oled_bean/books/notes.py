@@ -13,6 +13,7 @@ from oled_bean.store.index import Index
 from oled_bean.store.model import Directive
 
 RECORD = "oled-note"
+_REMOVED = "oled-removed-note"  # keeps the highest id from going to another note, which a retried `rm` would delete
 CATEGORIES = ("rule", "preference", "fact")
 
 
@@ -35,7 +36,7 @@ def add(books: Books, content: str, category: str = "fact") -> NoteRow:
         known = _notes(change.index)
         if same := next((row for row in known if (row["content"], row["category"]) == (content, category)), None):
             return same
-        id = max((row["id"] for row in known), default=0) + 1
+        id = _last_id(change.index) + 1
         meta = {"content": content, "category": category, "created": files.now()}
         return _row(change.add(Directive("custom", datetime.date.today(), RECORD, (str(id),), meta)))
 
@@ -45,7 +46,16 @@ def remove(books: Books, id: int) -> NoteRow:
         if not (record := change.index.custom(RECORD, str(id))):
             raise NotFound(f"there is no note {id}", "`oled notes list` shows their ids")
         change.remove(record)
+        if id > _last_id(change.index):
+            for earlier in change.index.directives("custom", _REMOVED):
+                change.remove(earlier)
+            change.add(Directive("custom", datetime.date.today(), _REMOVED, (str(id),), {}))
     return _row(record)
+
+
+def _last_id(index: Index) -> int:
+    records = [*index.directives("custom", RECORD), *index.directives("custom", _REMOVED)]
+    return max((int(record.id) for record in records if record.id.isdecimal()), default=0)
 
 
 def _notes(index: Index) -> list[NoteRow]:

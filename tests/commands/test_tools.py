@@ -30,6 +30,17 @@ def test_notes_are_kept_in_the_ledger(oled):
     assert (oled("status").row["counts"]["notes"], oled.errors()) == (1, [])
 
 
+def test_a_removed_notes_id_never_goes_to_another_note(oled):
+    for expected, content in enumerate(("Rent is due", "Tips are dining", "Gifts are private"), 1):
+        assert oled("notes", "add", "--content", content).row["id"] == expected
+        oled("notes", "rm", expected, "--yes")
+    oled("notes", "add", "--content", "This one stays")
+    oled("notes", "rm", 3, "--yes", code=5)
+    assert [row["id"] for row in oled("notes", "list").rows] == [4]
+    assert (oled("status").row["counts"]["notes"], oled.errors()) == (1, [])
+    assert oled.text().count("oled-removed-note") == 1 and "Gifts" not in oled.text()
+
+
 def test_doctor_says_what_is_missing_and_creates_nothing(bare):
     result = bare("doctor", code=3)
     assert " ".join(checks(result)) == (
