@@ -69,6 +69,9 @@ def configure(config: Config, settings: Mapping[str, str], *, init: bool = False
         hint = f"use another config for another ledger; if this one has moved, edit ledgerPath in {config.path}"
         raise Invalid("this config pins a spending cap or a key, so it stays with its ledger", hint)
     had = (config.exists, planned.ledger_path.exists(), planned.data_dir.exists())
+    if settings.get("displayCurrency"):
+        _check_currency(planned)
+    configs.private_folder(planned.data_dir)  # a folder that cannot be made is refused before it is saved
     create(planned.ledger_path, planned.currency)
     adoption = None
     with open_books(planned) as books:
@@ -83,7 +86,6 @@ def configure(config: Config, settings: Mapping[str, str], *, init: bool = False
             adoption["notes"] += books.store.warnings
             changes |= {} if planned.currency else adopt.currency_settings(books)
     saved = configs.save(config, changes)
-    configs.private_folder(saved.data_dir)
     if not saved.context_path.exists():
         configs.write_private(saved.context_path, _CONTEXT.encode())
     report = describe(saved)
@@ -126,6 +128,23 @@ def _cleaned(config: Config, settings: Mapping[str, str]) -> dict[str, str]:
         if changes.get(key) and not changes[key].startswith(("http://", "https://")):
             raise Usage(f"{key} must begin with http:// or https://", "for example http://localhost:1234/v1")
     return changes
+
+
+def _check_currency(config: Config) -> None:
+    """DOLLARS and RMB are valid commodities to Beancount, and would become the currency of new entries."""
+    from babel.core import get_global
+
+    from oled_bean.books.session import open_books
+
+    if config.currency in get_global("all_currencies"):
+        return
+    if config.ledger_path.is_file():
+        with open_books(config) as books, books.store.read(partial=True) as index:
+            held = {currency for (currency,) in index.sql("SELECT DISTINCT currency FROM totals")}
+            if config.currency in held or index.directives("commodity", config.currency):
+                return
+    hint = "use a code such as USD, EUR or JPY; any other needs a `commodity` line or an entry in the ledger first"
+    raise Invalid(f"{config.currency} is not an ISO 4217 currency", hint)
 
 
 def _scripts(typed: str) -> list[str]:

@@ -21,6 +21,22 @@ def test_init_assumes_no_country_and_happens_once(bare):
     bare("config", "--init", code=6)
 
 
+def test_a_folder_that_cannot_be_made_is_not_saved(oled, tmp_path):
+    (tmp_path / "file").touch()
+    before = oled.config.values
+    oled("config", "--data-dir", tmp_path / "file" / "statements", code=3)
+    assert oled.config.values == before
+
+
+def test_a_currencys_name_is_not_taken_for_its_code(bare):
+    assert "ISO 4217" in bare("config", "--init", "--currency", "dollars", code=6).error["message"]
+    assert not bare.config_path.parent.exists()
+    bare("config", "--init")
+    bare("config", "--currency", "btc", code=6)
+    bare.append("2020-01-01 commodity BTC\n")
+    assert bare("config", "--currency", "btc").row["displayCurrency"] == "BTC"
+
+
 def test_a_country_sets_what_is_unset(bare):
     row = bare("config", "--country", "th").row
     assert (row["displayLocale"], row["displayCurrency"]) == ("th-TH", "THB")
