@@ -12,10 +12,12 @@ from oled_bean.errors import OledError
 
 if TYPE_CHECKING:
     from rich.console import Console
+    from rich.table import Table
 
     from oled_bean.redact import Redactor
 
 type Row = Mapping[str, Any]
+NARROWEST_PROSE = 14
 # A statement's text must not be able to drive the terminal.
 _CONTROLS = dict.fromkeys([*range(32), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A)], " ")
 
@@ -104,20 +106,32 @@ class Output:
             file=sys.stderr,
         )
 
+    def print_whole(self, table: Table, needed: int) -> None:
+        """On too narrow a terminal the lines run over, since a cut figure is a wrong one."""
+        usual = self.console.width
+        self.console.width = max(usual, needed)
+        self.console.print(table)
+        self.console.width = usual
+
     def _draw(self, headings: Sequence[str], values: Sequence[Sequence[object]]) -> None:
         from rich import box
+        from rich.cells import cell_len
         from rich.table import Table
 
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        lines = [[f"{value:,f}" if isinstance(value, Decimal) else cell(value) for value in row] for row in values]
+        needed = 0
         for position, heading in enumerate(headings):
-            column = [row[position] for row in values]
-            numeric = any(type(value) in (int, Decimal) for value in column)
+            numeric = any(type(row[position]) in (int, Decimal) for row in values)
+            texts = [line[position] for line in lines]
             # Ids and amounts are useless once cut; only prose wraps.
-            prose = any(" " in cell(value) for value in column)
+            prose = any(" " in text for text in texts)
+            width = max(map(cell_len, (heading, *texts)))
+            needed += (min(width, NARROWEST_PROSE) if prose else max(width, 1)) + 2
             table.add_column(heading, justify="right" if numeric else "left", no_wrap=not prose, overflow="fold")
-        for row in values:
-            table.add_row(*(f"{value:,f}" if isinstance(value, Decimal) else cell(value) for value in row))
-        self.console.print(table)
+        for line in lines:
+            table.add_row(*line)
+        self.print_whole(table, needed - 2)
 
 
 def plain(text: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from oled_bean import money
 from oled_bean.cli.command import Call, switch
-from oled_bean.cli.output import Row, cell
+from oled_bean.cli.output import NARROWEST_PROSE, Row, cell
 from oled_bean.errors import Usage
 from oled_bean.localized import localized
 
@@ -17,7 +17,7 @@ CSV = switch("--csv", "print CSV, with a header")
 # Where a spreadsheet could begin a formula: at the start, or after the semicolon that some locales split cells on.
 _FORMULA_START = r"""(^|;)(?=[\s"]*[-=+@＝＋－＠])"""
 _PICTURE = "[ ▏▎▍▌▋▊▉█▁▂▃▄▅▆▇░·]+"
-_WIDEST_NAME, _NARROWEST_PROSE = 32, 14
+_WIDEST_NAME = 32
 
 
 class _Column(NamedTuple):
@@ -82,9 +82,8 @@ def draw(
 
     shown = [call.out.clean(row) for row in (*rows, *([total] if total else []))]
     laid = [_column(call, key, heading, shown, priced) for key, heading in columns.items()]
-    console = call.out.console
-    usual = console.width
-    # On a narrow terminal the pictures go first. After that lines run over, since a cut figure is a wrong one.
+    usual = call.out.console.width
+    # On a narrow terminal the pictures go first.
     while sum(column.unbroken + 2 for column in laid) - 2 > usual and any(column.picture for column in laid):
         laid.remove([column for column in laid if column.picture][-1])
     needed = sum(column.least + 2 for column in laid) - 2
@@ -99,9 +98,7 @@ def draw(
         )
     for position, line in enumerate(zip(*(column.texts for column in laid), strict=True)):
         table.add_row(*line, style="bold" if position == len(rows) else "")
-    console.width = max(usual, needed)
-    console.print(table)
-    console.width = usual
+    call.out.print_whole(table, needed)
 
 
 def _column(call: Call, key: str, heading: str, rows: Sequence[Row], priced: bool) -> _Column:
@@ -112,8 +109,8 @@ def _column(call: Call, key: str, heading: str, rows: Sequence[Row], priced: boo
     picture = any(texts) and all(re.fullmatch(_PICTURE, text) for text in texts if text)
     width = max(cell_len(line) for text in (heading, *texts) for line in text.split("\n"))
     is_name = width <= _WIDEST_NAME and not any(" " in text for text in texts)
-    fixed = numeric or picture or is_name or width <= _NARROWEST_PROSE
-    least = width if fixed else _NARROWEST_PROSE
+    fixed = numeric or picture or is_name or width <= NARROWEST_PROSE
+    least = width if fixed else NARROWEST_PROSE
     unbroken = max([least, *(cell_len(word) for text in texts for word in text.split())])
     return _Column(cell(heading), texts, numeric, picture, fixed, least, unbroken)
 

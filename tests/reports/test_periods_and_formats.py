@@ -113,3 +113,31 @@ def test_a_terminal_shows_local_money_in_line(oled):
 )
 def test_each_report_draws(kept, words, part):
     assert part in on_terminal(kept, "report", *words)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_narrow_terminal_cuts_no_amount_id_or_date_in_a_list(oled):
+    oled.append("2020-01-01 open Assets:Bank:Kestrel-Checking\n2020-01-01 open Expenses:Rent\n")
+    words = ["--debit-account", "Rent", "--credit-account", "Kestrel-Checking", "--date", "2026-03-04"]
+    id = oled("transactions", "add", *words, "--amount", "12345.67").row["transaction_id"]
+    listed = on_terminal(oled, "transactions", "list", width=40)
+    assert all(part in listed for part in (id, "2026-03-04", "Manual entry", "12,345.67  USD"))
+    assert "-12,345.67  USD" in on_terminal(oled, "accounts", "list", width=36)
+
+
+def test_a_rate_on_a_posting_converts_only_when_it_does_for_beanquery(oled):
+    oled.append(
+        '2020-01-01 open Assets:Cash\n2020-01-01 open Expenses:Food\n2026-03-04 * "Lunch"\n'
+        "  Expenses:Food 10.00 EUR @@ 11.00 USD\n  Assets:Cash\n"
+    )
+    words = ["report", "--month", "2026-03", "--convert", "USD"]
+
+    def beanquerys():
+        ((amount,),) = oled.query("SELECT convert(position, 'USD', date) WHERE account ~ 'Food'")
+        return {amount.currency: amount.number}
+
+    assert oled(*words).row["expenses"] == beanquerys() == {"EUR": 10}
+    warning = oled(*words, json=False).stderr
+    assert "`DATE price EUR RATE USD`" in warning
+    oled.append(warning.split("`")[-2] + "\n")
+    assert oled(*words).row["expenses"] == beanquerys() == {"USD": 11}

@@ -39,8 +39,7 @@ def _show(call: Call, picture: str, rows: Sequence[Row], keys: str, summary: Row
         getattr(report_views, picture)(call, rows, summary)
     else:
         tabular.show(call, rows, {key: key for key in keys.split()}, summary)
-    if not call.out.json:
-        _warn(call, summary)
+    _warn(call, summary)
 
 
 def _warn(call: Call, summary: Mapping[str, object]) -> None:
@@ -52,8 +51,14 @@ def _warn(call: Call, summary: Mapping[str, object]) -> None:
         "unreadable": "not understood as a budget",
     }
     for key, warning in warnings.items():
-        if summary.get(key):
-            call.out.warning(f"{warning}: {cell(summary[key])}")
+        if summary.get(key) and not call.out.json:
+            call.out.warning(f"{warning}: {cell(summary[key])}" + _how_to_price(summary) * (key == "unconverted"))
+
+
+def _how_to_price(summary: Row) -> str:
+    example = f"DATE price {next(iter(summary.get('unconverted', ())), '')} RATE {summary.get('converted_to')}"
+    plugin = 'plugin "beancount.plugins.implicit_prices"'
+    return f". Add `{example}` to the ledger; a rate after @ or @@ counts only with `{plugin}`"
 
 
 def _report(call: Call) -> None:
@@ -62,6 +67,7 @@ def _report(call: Call) -> None:
     found: Row = report(call.books, _asked(call), call.args.convert)
     if not call.args.csv and not call.out.terminal:
         call.out.record(found)
+        _warn(call, found)
         return
     keys = ("income", "expenses", "net", "unpaired_transfers")
     rows = [
