@@ -34,7 +34,11 @@ def serve(config: Config, port: int, *, read_only: bool, on_ready: Callable[[str
     try:
         server.prepare()
     except OSError, OverflowError:
-        raise NotReady(f"port {port} cannot be used", "choose another with --port") from None
+        cause = "another program, perhaps another Fava, has it, or it is reserved"
+        cause = cause if 0 <= port < 2**16 else "ports go from 0 to 65535"
+        raise NotReady(
+            f"port {port} cannot be used: {cause}", "choose another with --port; 0 takes a free one"
+        ) from None
     try:
         ledgers = app.config["LEDGERS"]
         page = "extension/Overview/" if ledgers.ledgers[0].extensions.get_extension("Overview") else ""

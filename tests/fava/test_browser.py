@@ -42,7 +42,11 @@ def test_an_upload_is_ingested_and_a_held_one_shows_why(oled, url, page, tmp_pat
         document.getElementById("oled").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
     }"""
     page.evaluate(drop, "Date,Description,Amount\n04/05/25,TEA,-1.00\n06/07/25,JAM,-2.00\n")
-    page.get_by_text("Try again with more to go on").click()
+    retry = page.get_by_text("Try again with more to go on")
+    room_after_favas_arrow = """node => parseFloat(getComputedStyle(node).paddingLeft)
+        - parseFloat(getComputedStyle(node, "::before").left)"""
+    assert retry.evaluate(room_after_favas_arrow) >= 12
+    retry.click()
     assert "read two ways" in page.inner_text("#oled-state .notice")
     assert len(list(oled.config.data_dir.glob("*wallet.csv"))) == 1
     page.select_option("[name=date_order]", "dmy")

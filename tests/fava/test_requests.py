@@ -1,6 +1,7 @@
 """What the pages show, and which requests they refuse, under plain Fava and under `oled fava`."""
 
 import shutil
+import socket
 
 import pytest
 from fava.application import create_app
@@ -54,6 +55,11 @@ def test_a_ledger_with_no_config_works_too(oled, answer, tmp_path):
     client = create_app([main], poll_watcher=True).test_client()
     assert client.post(PAGES + "Review/answer", json=answer).json["changed"] == 1
     assert "Assets:Wallet" not in oled.text()
+
+
+def test_a_port_that_is_taken_is_explained(oled):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "another program" in oled("fava", "--port", taken.getsockname()[1], code=3).error["message"]
 
 
 def test_other_sites_are_refused(oled, answer):
