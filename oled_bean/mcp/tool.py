@@ -1,5 +1,6 @@
 """How a tool is declared, and what it is given to run with."""
 
+import contextlib
 import datetime
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
@@ -15,9 +16,10 @@ type Answer = Sequence[Mapping[str, Any] | str]  # a line each; text is a page o
 
 def _written_out(value: object) -> object:
     """Pydantic would take a number for a count of seconds since 1970."""
-    if not isinstance(value, str):
-        raise ValueError("a date is text in the form YYYY-MM-DD")
-    return datetime.date.fromisoformat(value)
+    with contextlib.suppress(ValueError):
+        if isinstance(value, str):
+            return datetime.date.fromisoformat(value)
+    raise ValueError("give a real date, as text in the form YYYY-MM-DD")
 
 
 # Plain aliases: a `type` statement would put a $ref, which some clients cannot follow, in each tool's schema.

@@ -130,6 +130,25 @@ def test_the_tools_are_few_and_described_and_fail_clearly(bare):
     bare("mcp", "--no-redact", code=2)
 
 
+def test_a_wrong_argument_is_refused_and_never_passed_over(oled):
+    id = oled("budget", "cost", "5", "A domain").row["id"]
+    before = oled.text()
+
+    async def conversation(call):
+        for name, arguments, cause in (
+            ("report", {"month": "2026-01"}, "no argument month"),
+            ("delete_transaction", {"id": id, "dry_run": True}, "no argument dry_run"),
+            ("report", {"start": "03/01/2026"}, "YYYY-MM-DD"),
+            ("record_cost", {"amount": 5}, "description"),
+            ("query", {"bql": ""}, "empty"),
+        ):
+            error = (await call(name, fails=True, **arguments))[0]["error"]
+            assert error["code"] == "E_USAGE" and cause in error["message"]
+
+    talk(build(oled.config_path), conversation)
+    assert oled.text() == before
+
+
 def test_no_tool_spends_past_the_cap_or_frees_room_under_it(oled):
     oled("budget", "set", "100")
     row = {"date": "2026-04-09", "description": "Hosting", "debit_account": "Expenses:Tools", "amount": 41}

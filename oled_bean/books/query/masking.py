@@ -79,7 +79,7 @@ class _Text(EvalNode):  # type: ignore[misc]
             return whole
         try:
             text: str | None = self._apply(masked)
-        except IndexError:
+        except IndexError, ValueError:
             text = None
         if text is None:  # what it picked out lay inside a mask
             return next(new for new, old in zip(masked, arguments, strict=True) if new != old)

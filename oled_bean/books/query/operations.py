@@ -92,6 +92,8 @@ def _parsed(text: str) -> Any:
     from beanquery import parser
     from beanquery.parser import ast
 
+    if not text.strip():
+        raise Usage("the query is empty", _EXAMPLE)
     if len(text) > _LONGEST:
         raise Usage(f"the query is longer than {_LONGEST:,} characters", "shorten it")
     try:

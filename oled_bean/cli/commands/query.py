@@ -4,7 +4,6 @@ from oled_bean.cli import tabular
 from oled_bean.cli.command import Call, Command, argument, paging
 from oled_bean.contract.common import Returned
 from oled_bean.contract.reports import NamedQuery, QueryRow, QuerySummary
-from oled_bean.errors import Usage
 
 _USUAL_LIMIT, _MOST = 100, 10_000_000
 _LIMIT, _OFFSET = paging(_USUAL_LIMIT, _MOST)
@@ -22,8 +21,6 @@ def _run(call: Call) -> None:
         )
         return
     text = call.unmasked(sys.stdin.read()) if args.query == "-" else args.query
-    if not text.strip():
-        raise Usage("the query is empty", "`oled query` alone lists the ledger's named queries")
     limit = args.limit or (_MOST if args.csv else _USUAL_LIMIT)
     rows, summary = query(call.books, text, limit, args.offset, call.out.redactor)
     columns = {name: name for name in summary["columns"]}
