@@ -120,13 +120,18 @@ class Inbox {
     const position = this.open.indexOf(item);
     item.hidden = true;
     this.select(this.open[position] ?? this.open.at(-1));
+    const next = this.current;
     this.sending = this.sending
       .then(() => request(action, { id: item.dataset.id, answer }))
       .then((result) => this.root.isConnected && this.landed(result))
       .catch((error) => {
         item.hidden = false;
-        if (!this.current) this.select(item);
-        say(`Not saved: ${error.message}`, true);
+        // Go back unless the person has moved on, or their corrected answer would land on the next question.
+        if (!this.current || (answer && this.current === next && !this.input.value)) {
+          this.select(item);
+          this.input.value = answer ?? "";
+        }
+        say(`Not saved for “${item.querySelector(".prompt").textContent}”: ${error.message}`, true);
       });
   }
 

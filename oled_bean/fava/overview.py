@@ -1,7 +1,7 @@
 """Net worth, where the money went, and what needs attention."""
 
 import datetime
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any
 
@@ -40,18 +40,26 @@ class Overview(Page):
             months = spending.spending(books, year, by="month", convert=convert)[0]
             categories, spent = spending.spending(books, when, convert=convert)
             merchants = spending.spending(books, when, by="merchant", convert=convert)[0]
+            recurring = subscriptions.subscriptions(books, convert=convert)[0]
+            worth, months = _own_first(worth, convert), _own_first(months, convert)
             return shown | {
+                "unheeded_filter": bool(request.args.get("account") or request.args.get("filter")),
                 "period": _period_name(spent["from"], spent["to"]),
                 "flow": income.report(books, when, convert=convert),
                 "spent": spent,
                 "worth": worth_summary,
                 "worth_charts": _charts((row["currency"], row["date"][:7], row["net_worth"]) for row in worth),
                 "spending_charts": _charts((row["currency"], row["name"], row["amount"]) for row in months),
-                "categories": [row for row in categories if row["amount"]][:_TOP],
-                "merchants": [row for row in merchants if row["amount"]][:_TOP],
-                "subscriptions": subscriptions.subscriptions(books, convert=convert)[0][:_TOP],
+                "categories": [row for row in _own_first(categories, convert) if row["amount"]][:_TOP],
+                "merchants": [row for row in _own_first(merchants, convert) if row["amount"]][:_TOP],
+                "subscriptions": _own_first(recurring, convert)[:_TOP],
                 "budgets": budgets.budgets(books, when, convert=convert)[0],
             }
+
+
+def _own_first[R: Mapping[str, Any]](rows: Iterable[R], currency: str | None) -> list[R]:
+    """Or a few euros, or a holiday allowance, would push a person's own money down the page and out of the lists."""
+    return sorted(rows, key=lambda row: row["currency"] != currency)
 
 
 def _filtered_period() -> periods.Asked:
@@ -72,6 +80,8 @@ def _period_name(first: str, last: str) -> str:
 def _charts(points: Iterable[tuple[str, str, Decimal]]) -> list[charts.Chart]:
     """One for each currency, since currencies are never added together."""
     by_currency: dict[str, list[tuple[str, Decimal]]] = {}
-    for currency, label, value in sorted(points):
+    for currency, label, value in points:
         by_currency.setdefault(currency, []).append((label, value))
-    return [charts.chart(code, found) for code, found in by_currency.items() if any(value for _, value in found)]
+    return [
+        charts.chart(code, sorted(found)) for code, found in by_currency.items() if any(value for _, value in found)
+    ]

@@ -27,6 +27,21 @@ def test_a_question_is_answered_from_the_keyboard(oled, url, page):
     assert oled("status").row["questions"] == {"open": before - 1, "deferred": 1}
 
 
+def test_a_refused_answer_is_corrected_on_its_own_question(oled, url, page):
+    csv = oled.config.data_dir / "wallet.csv"
+    csv.write_text("Date,Description,Amount\n2026-01-14,ZORBLAX,-90.00\n2026-01-15,QUUXLY,-5.00\n")
+    oled("ingest", "run")
+    page.goto(url + "Review/")
+    page.locator("#oled-sheet mark").wait_for()
+    page.keyboard.type("Expnses:Toys\n")
+    page.get_by_text("Not saved").wait_for()
+    assert page.input_value("#oled-answer") == "Expnses:Toys"
+    page.fill("#oled-answer", "Expenses:Toys")
+    page.keyboard.press("Enter")
+    page.get_by_text("Moved 1 entry").wait_for()
+    assert oled.balances()["Expenses:Toys", "USD"] == 90
+
+
 def test_an_upload_is_ingested_and_a_held_one_shows_why(oled, url, page, tmp_path):
     page.goto(url + "Statements/")
     page.get_by_text("No statements yet").wait_for()

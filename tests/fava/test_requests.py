@@ -50,6 +50,18 @@ def test_the_overview_has_the_reports_figures_the_cap_and_decisions(oled):
     assert "$310.00" not in plain(oled, incognito=True).get(PAGES + "Overview/").text
 
 
+def test_the_overview_leads_with_ones_own_currency_and_says_which_filter_applies(oled):
+    oled.append("2020-01-01 open Assets:Cash\n2020-01-01 open Expenses:Food\n")
+    for shop, amount in (("Own Shop", "7.00 USD"), *((f"Abroad {number}", "1.00 EUR") for number in range(9))):
+        oled.append(f'2026-03-04 * "{shop}" ""\n  Expenses:Food {amount}\n  Assets:Cash\n')
+    client = plain(oled)
+    text = client.get(PAGES + "Overview/").text
+    assert (
+        "Own Shop" in text and text.index("$7.00") < text.index("€9.00") and text.index(">USD<") < text.index(">EUR<")
+    )
+    assert "whole ledger" not in text and "whole ledger" in client.get(PAGES + "Overview/?account=Food").text
+
+
 def test_a_ledger_with_no_config_works_too(oled, answer, tmp_path):
     main = shutil.copytree(oled.folder, tmp_path / "clone", ignore=shutil.ignore_patterns("*.pdf")) / "main.beancount"
     client = create_app([main], poll_watcher=True).test_client()
