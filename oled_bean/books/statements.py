@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 RECORD = "oled-statement"
 DELETED = "oled-deleted"
 DAY = datetime.timedelta(1)
-_SOURCE = re.compile(r"(sf-\S+) (\d{4}-\d\d-\d\d)(?: p(\d+))? r(\d+)( claimed)?")
+_SOURCE = re.compile(r"(sf-\S+) (\d{4}-\d\d-\d\d)([+-]\d{1,3})?(?: p(\d+))? r(\d+)( claimed)?")
 
 
 class Covered(NamedTuple):
@@ -51,17 +51,23 @@ class Source(NamedTuple):
     page: int | None
     row: int
     claimed: bool = False  # the posting was somebody's own before any row came, and stays when the rows go
+    lag: int | None = None  # days until it was posted, in a file that gives both dates
+
+    @property
+    def posted(self) -> datetime.date | None:
+        return None if self.lag is None else self.date + DAY * self.lag
 
     def __str__(self) -> str:
         page = "" if self.page is None else f" p{self.page}"
-        return f"{self.file} {self.date}{page} r{self.row}{' claimed' * self.claimed}"
+        lag = "" if self.lag is None else f"{self.lag:+}"
+        return f"{self.file} {self.date}{lag}{page} r{self.row}{' claimed' * self.claimed}"
 
 
 def sources(meta: Meta) -> list[Source]:
     matches = filter(None, map(_SOURCE.fullmatch, model.series(meta, "source")))
     return [
-        Source(m[1], datetime.date.fromisoformat(m[2]), int(m[3]) if m[3] else None, int(m[4]), bool(m[5]))
-        for m in matches
+        Source(file, datetime.date.fromisoformat(date), _integer(page), int(row), bool(claimed), _integer(lag))
+        for file, date, lag, page, row, claimed in (match.groups() for match in matches)
     ]
 
 
@@ -131,6 +137,10 @@ def tombstones(entry: Transaction) -> list[Directive]:
         for posting in entry.postings
         if (cited := sources(posting.meta))
     ]
+
+
+def _integer(text: str | None) -> int | None:
+    return int(text) if text else None
 
 
 def _covered(record: Directive) -> Covered:

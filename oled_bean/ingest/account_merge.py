@@ -8,7 +8,7 @@ from oled_bean.books.statements import Covered
 from oled_bean.books.transactions import edits
 from oled_bean.contract.accounts import AccountsMerged
 from oled_bean.errors import Invalid, OledError
-from oled_bean.ingest import account_overlap, balances, dating, periods, strays
+from oled_bean.ingest import account_overlap, balances, dating, folding, periods, strays
 from oled_bean.store import layout, model
 from oled_bean.store.change import Change
 from oled_bean.store.index import Index
@@ -138,7 +138,7 @@ def _prove(change: Change, arriving: list[Covered], target: str) -> None:
     for covered in arriving:
         statements.save(change, covered)
         for place in account_overlap.rows_of(change.index, covered) if periods.is_proved(covered) else ():
-            if (entry := account_overlap.entry_at(change.index, place)).date < covered.start:
+            if (entry := folding.entry_at(change.index, place)).date < covered.start:
                 dating.redate(change, entry, place.position, covered.start)
     for covered in arriving:
         strays.clear(change, covered)

@@ -2,26 +2,17 @@
 
 from typing import NamedTuple
 
-from oled_bean.books import asking, names, questions, statements
+from oled_bean.books import asking, statements
 from oled_bean.books.statements import Covered
-from oled_bean.books.transactions import edits, removing, rows
 from oled_bean.errors import Invalid
 from oled_bean.importers.statement import Row
-from oled_bean.ingest import dating, matching, periods
-from oled_bean.ingest.posting import possible_duplicate
+from oled_bean.ingest import candidates, doubles, matching, periods
+from oled_bean.ingest.candidates import Candidate
+from oled_bean.ingest.folding import Place, entry_at, fold_entries
 from oled_bean.store import model
 from oled_bean.store.change import Change
 from oled_bean.store.index import Index
 from oled_bean.store.model import Transaction
-
-_UNKNOWN, _GUESSED, _CHOSEN, _PAIRED = range(4)  # how much is known about an entry
-
-
-class Place(NamedTuple):
-    """A posting: its entry's key, and its position there."""
-
-    key: int
-    position: int
 
 
 class _Pairs(NamedTuple):
@@ -39,27 +30,27 @@ def fold(change: Change, source: str, target: str) -> tuple[list[Covered], int]:
     for covered in statements.of_account(index, source):
         fitted, apart = periods.fit_in(change, covered._replace(account=target), list(rows_of(index, covered).values()))
         arriving.append(fitted)
-        _match(index, covered, fitted, matching.candidates(index, fitted, apart), pairs)
+        _match(index, covered, fitted, candidates.near(index, fitted, apart), pairs)
     for covered in staying if any(part.postings for part in index.totals(under=source)) else ():
         there = covered._replace(account=source)
-        typed = [candidate for candidate in matching.candidates(index, there, set()) if not candidate.files]
+        typed = [candidate for candidate in candidates.near(index, there, set()) if not candidate.files]
         _match(index, covered, there, typed, pairs)
     settled = {*pairs.sure, *pairs.sure.values()}
     for one, other in pairs.doubtful.items():
         if settled.isdisjoint((one, other)):
             entry = entry_at(index, one)
-            change.replace(asking.with_question(entry, possible_duplicate(entry.id, entry_at(index, other))))
+            change.replace(asking.with_question(entry, doubles.question(entry.id, entry_at(index, other))))
     for one, other in pairs.sure.items():
-        _fold(change, one, other, [*arriving, *staying])
+        fold_entries(change, one, other, [*arriving, *staying])
     return arriving, len(pairs.sure)
 
 
-def _match(index: Index, own: Covered, there: Covered, candidates: list[matching.Candidate], pairs: _Pairs) -> None:
+def _match(index: Index, own: Covered, there: Covered, near: list[Candidate], pairs: _Pairs) -> None:
     """`there` is the statement as if it were the other account's. A posting pairs once."""
     taken = {*pairs.sure, *pairs.sure.values()}
     pool = [
         candidate
-        for candidate in candidates
+        for candidate in near
         if isinstance(candidate.entry, Transaction) and own.account not in model.accounts_of(candidate.entry)
         if Place(candidate.entry.key, candidate.position) not in taken
     ]
@@ -86,44 +77,6 @@ def rows_of(index: Index, covered: Covered) -> dict[Place, Row]:
             cited = [source for source in statements.sources(posting.meta) if source.file == covered.file]
             if cited and (posting.account, posting.currency) == covered[1:3] and nearest.key == covered.key:
                 text = model.text(posting.meta, "descriptor") or model.text(entry.meta, "descriptor") or entry.narration
-                posted, reference = model.day(entry.meta, "posted"), model.text(posting.meta, "ref")
-                found[Place(entry.key, at)] = Row(cited[0].date, posting.number, text, posted, reference=reference)
+                row = Row(cited[0].date, posting.number, text, cited[0].posted)
+                found[Place(entry.key, at)] = row._replace(reference=model.text(posting.meta, "ref"))
     return found
-
-
-def _fold(change: Change, one: Place, other: Place, known: list[Covered]) -> None:
-    """Of two entries for one row, the one that more is known about stays, and cites the other's files too."""
-    index = change.index
-    if not index.entry(one.key) or not index.entry(other.key):
-        raise Invalid("one entry stands for several rows that both accounts hold", "delete it in one of them first")
-    lost, kept = sorted((one, other), key=lambda place: _worth(index, place))
-    loser = entry_at(index, lost)
-    if _worth(index, lost) == _PAIRED:
-        hint = f"delete one of them, such as with `oled transactions delete {loser.id} --yes`"
-        raise Invalid(f"{loser.id} and {entry_at(index, kept).id} are one row, but each is part of a transfer", hint)
-    edits.withdraw_pair_questions(change, loser)
-    change.remove(loser)
-    entry = entry_at(index, kept)
-    posting = removing.with_rows_of(entry.postings[kept.position], loser.postings[lost.position])
-    entry = change.replace(entry.with_posting(kept.position, posting)._replace(tags=entry.tags | loser.tags))
-    cited = {source.file for source in statements.sources(loser.postings[lost.position].meta)}
-    proofs = [item for item in known if item.file in cited and periods.is_proved(item) and item.holds(loser.date)]
-    if not all(covered.holds(entry.date) for covered in proofs):
-        dating.redate(change, entry, kept.position, loser.date)
-
-
-def _worth(index: Index, place: Place) -> int:
-    entry = entry_at(index, place)
-    others = [posting for at, posting in enumerate(entry.postings) if at != place.position]
-    if rows.transfer_links(entry) or any(statements.sources(posting.meta) for posting in others):
-        return _PAIRED
-    waiting = (*questions.uncategorized_accounts(index), f"{index.roots.assets}:{names.TRANSFERS[1]}")
-    if all(posting.account in waiting for posting in others):
-        return _UNKNOWN
-    return _GUESSED if "by" in entry.meta else _CHOSEN
-
-
-def entry_at(index: Index, place: Place) -> Transaction:
-    entry = index.entry(place.key)
-    assert isinstance(entry, Transaction)
-    return entry

@@ -29,7 +29,16 @@ def shift_chains(edges: list[tuple[int, int]], taken: dict[int, int], is_due: Ca
             taken[free], free = came_by[free]
 
 
-def displace(edges: list[tuple[int, int]], partners: dict[int, int], needed: set[int]) -> dict[int, int]:
+def displace_both(
+    edges: list[tuple[int, int]], taken: dict[int, int], rows: set[int], candidates: set[int]
+) -> dict[int, int]:
+    """Those rows and candidates get a partner if they can, at the cost of others. No pair is added."""
+    taken = _displace([(at, row) for row, at in edges], taken, candidates)
+    by_row = _displace(edges, {row: at for at, row in taken.items()}, rows)
+    return {at: row for row, at in by_row.items()}
+
+
+def _displace(edges: list[tuple[int, int]], partners: dict[int, int], needed: set[int]) -> dict[int, int]:
     """Find each needed one a partner, by moving others along until one that is not needed goes without."""
     options: dict[int, list[int]] = defaultdict(list)
     for one, partner in edges:

@@ -14,8 +14,9 @@ from beangulp.extract import DUPLICATE
 from oled_bean.books.names import Chart
 from oled_bean.books.statements import Covered
 from oled_bean.importers.statement import Row, Statement
-from oled_bean.ingest import accounts, currencies, matching, periods
-from oled_bean.ingest.matching import Candidate, Matches
+from oled_bean.ingest import accounts, candidates, currencies, matching, periods
+from oled_bean.ingest.candidates import Candidate
+from oled_bean.ingest.matching import Matches
 from oled_bean.store import beans, database, fill, model
 from oled_bean.store.beans import Bean
 from oled_bean.store.index import Index, Roots
@@ -51,7 +52,7 @@ def new_name(statement: Statement, currency: str) -> str:
 def match(existing: Sequence[Bean], covered: Covered, rows: Sequence[Row]) -> Matches:
     """Each candidate's `entry.key` is its place in `existing`, counted from 1."""
     with _indexed(existing, covered.start, covered.end, covered.account) as index:
-        found = [_with_period(candidate, covered) for candidate in matching.candidates(index, covered, set())]
+        found = [_with_period(candidate, covered) for candidate in candidates.near(index, covered, set())]
         return matching.match(index, covered, rows, found)
 
 

@@ -1,6 +1,7 @@
 """Which days a statement covers, alone and beside its neighbours, and which day each row's entry gets."""
 
 import datetime
+from collections.abc import Iterable
 from decimal import Decimal
 
 from oled_bean import money
@@ -67,6 +68,17 @@ def meet(earlier: Covered, later: Covered) -> bool:
         and earlier.end <= later.end
         and -_LATEST_POSTING <= later.start - earlier.end <= _LONGEST_QUIET
     )
+
+
+def joined(known: Iterable[Covered]) -> list[Covered]:
+    """The same days, with statements that follow one another as one."""
+    stretches: list[Covered] = []
+    for covered in sorted(known, key=lambda item: (item.layout, item.start)):
+        if stretches and (last := stretches[-1]).layout == covered.layout and meet(last, covered):
+            stretches[-1] = last._replace(end=covered.end, closing=covered.closing, firm_end=covered.firm_end)
+        else:
+            stretches.append(covered)
+    return stretches
 
 
 def fit_in(change: Change, new: Covered, rows: list[Row]) -> tuple[Covered, set[int]]:

@@ -14,9 +14,9 @@ from oled_bean.books.names import Chart
 from oled_bean.books.statements import Covered, Source
 from oled_bean.config import Config
 from oled_bean.importers.statement import Row
-from oled_bean.ingest import balances, dating, matching, periods, strays, unsorted
+from oled_bean.ingest import balances, candidates, dating, doubles, matching, periods, strays, unsorted
+from oled_bean.ingest.candidates import Candidate
 from oled_bean.ingest.categorize import Categorizer
-from oled_bean.ingest.matching import Candidate
 from oled_bean.ingest.transfers import Transfers
 from oled_bean.store import model
 from oled_bean.store.change import Change
@@ -52,9 +52,9 @@ def post(
     No row may be zero. `given` goes by position in `rows`. Raises, naming the cause, if the rows cannot stand.
     """
     change.reasons.add("rows")
-    index = change.index
+    index, rows = change.index, matching.with_posting_dates(rows)
     covered, apart = periods.fit_in(change, covered, list(rows))
-    found = matching.candidates(index, covered, apart)
+    found = candidates.near(index, covered, apart)
     matches = matching.match(index, covered, rows, found)
     earlier_rows = sum(
         o.rows for o in statements.of_file(index, covered.file) if o[1:3] == covered[1:3] and o.key != covered.key
@@ -68,7 +68,7 @@ def post(
     for position, row in enumerate(rows):
         extra = (given or {}).get(position, Given())
         number = earlier_rows + position + 1 if extra.number is None else extra.number
-        source = Source(covered.file, row.date, row.page, number)
+        source = Source(covered.file, row.date, row.page, number, lag=_lag(row))
         candidate = matches.sure.get(position) or matches.settled.get(position)
         if position in gone or (candidate and isinstance(candidate.entry, Directive)):
             writer.keep_deleted(row, source, candidate)
@@ -99,11 +99,6 @@ def prove(change: Change, covered: Covered) -> None:
     """Hold a saved statement, whose rows are in, against the ledger; then redo its account's balancing entries."""
     strays.clear(change, covered)
     balances.settle(change, covered.account, covered.currency, covered)
-
-
-def possible_duplicate(id: str, twin: Transaction) -> asking.Question:
-    prompt = f"is this the same as “{twin.narration}” of {twin.date}, {twin.id}?"
-    return asking.question("possible_duplicate", id, prompt)
 
 
 class Writer:
@@ -156,7 +151,7 @@ class Writer:
         if self._branch:
             entry = entry._replace(postings=tuple(p._replace(meta={**self._branch, **p.meta}) for p in entry.postings))
         if lookalike and isinstance(lookalike.entry, Transaction):
-            entry = asking.with_question(entry, possible_duplicate(id, lookalike.entry))
+            entry = asking.with_question(entry, doubles.question(id, lookalike.entry))
         for account in model.accounts_of(entry):
             self._chart.open(self._change, account, date)
         self.drafts.append(entry._replace(flag="!") if "question" in entry.meta else entry)
@@ -218,6 +213,10 @@ class Writer:
             id = dating.derived_id(content, self._repeats[content])
             if not self._change.index.db.execute("SELECT 1 FROM entries WHERE id = ?", (id,)).fetchone():
                 return id
+
+
+def _lag(row: Row) -> int | None:
+    return (row.posted - row.date).days if row.posted else None
 
 
 def _with_amount(entry: Transaction, position: int, number: Decimal) -> Transaction:

@@ -1,10 +1,8 @@
 """What the answers to ingestion's own questions do. Any other text only closes the question."""
 
-import re
-
-from oled_bean.books import asking, questions, statements
+from oled_bean.books import questions, statements
 from oled_bean.errors import Invalid
-from oled_bean.ingest import balances, dating, transfers
+from oled_bean.ingest import balances, dating, doubles, transfers
 from oled_bean.store import model
 from oled_bean.store.change import Change
 from oled_bean.store.model import Entry, Transaction
@@ -41,9 +39,7 @@ def _clear_period(change: Change, record: Entry, *, delete: bool) -> None:
 
 
 def _fold_into_twin(change: Change, entry: Transaction) -> None:
-    prompt = next(asked.prompt for asked in asking.questions_on(entry) if asked.kind == "possible_duplicate")
-    named = re.findall(r"tx:[^\s?]+", prompt)
-    own, twin = entry.postings[0], change.index.transaction(named[-1]) if named else None
+    own, twin = entry.postings[0], doubles.twin_of(change, entry)
     positions = [at for at, posting in enumerate(twin.postings) if posting[:3] == own[:3]] if twin else []
     if not twin or not positions:
         raise Invalid("the other entry has been changed or deleted since", "answer `different` to keep this one")

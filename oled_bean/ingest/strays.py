@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Sequence
+from typing import cast
 
 from oled_bean import money
 from oled_bean.books import asking, statements
@@ -9,8 +10,8 @@ from oled_bean.books.company import hooks
 from oled_bean.books.statements import DAY, Covered
 from oled_bean.errors import InputRequired, Invalid
 from oled_bean.importers.statement import Row
-from oled_bean.ingest import dating, periods
-from oled_bean.ingest.matching import DRIFT
+from oled_bean.ingest import dating, doubles, periods
+from oled_bean.ingest.candidates import DRIFT
 from oled_bean.store import model
 from oled_bean.store.change import Change
 from oled_bean.store.index import Index
@@ -39,7 +40,8 @@ def clear(change: Change, new: Covered) -> None:
             _move_late_postings(change, covered, known)
     for proof in [covered for covered in known if covered.overlaps(new) and periods.is_proved(covered)]:
         left = []
-        for entry, position in _unclaimed(change.index, proof):
+        for found, position in _unclaimed(change.index, proof):
+            entry = cast(Transaction, change.index.entry(found.key))  # folding another may have closed its question
             posting = entry.postings[position]
             files = {source.file for source in statements.sources(posting.meta)}
             own = [covered for covered in known if covered.file in files and covered.overlaps(proof, DAY * DRIFT)]
@@ -49,11 +51,15 @@ def clear(change: Change, new: Covered) -> None:
             if date and not any(_denies(covered, date, files) for covered in known if covered.file != new.file and own):
                 dating.redate(change, entry, position, date)
             elif not _on_soft_edge(entry.date, proof):
-                left.append((entry, posting, any(map(periods.is_proved, own))))
+                is_proved = any(map(periods.is_proved, own))
+                if not own or is_proved or not doubles.fold_surplus(change, proof, entry, position, known):
+                    left.append((entry, posting, is_proved))
         # Two proofs can both be right about rows that add up to nothing.
         disagree = money.total(posting.number for _, posting, _ in left) or not all(proved for *_, proved in left)
         if disagree and not _give_way(change, proof, left, known):
             raise _refusal(new, proof, left)
+    if periods.is_proved(new):
+        doubles.close_questions(change, new, known)
 
 
 def _move_late_postings(change: Change, export: Covered, known: list[Covered]) -> None:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from oled_bean.books import statements
 from oled_bean.books.statements import DAY, Covered
 from oled_bean.ingest import periods
+from oled_bean.ingest.candidates import DRIFT
 from oled_bean.ingest.manual.items import Refused
 from oled_bean.ingest.manual.workspace import Finding
-from oled_bean.ingest.matching import DRIFT
 from oled_bean.store.index import Index
 
 WEEK = DAY * DRIFT

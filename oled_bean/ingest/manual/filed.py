@@ -8,7 +8,7 @@ from oled_bean.books.files import File
 from oled_bean.books.statements import Covered
 from oled_bean.config import Config
 from oled_bean.contract.manual import Earlier
-from oled_bean.ingest import balances, drop, matching, posting
+from oled_bean.ingest import balances, candidates, drop, matching, posting
 from oled_bean.ingest.manual import cited, coverage, loose, resends, workspace
 from oled_bean.ingest.manual.cited import Cited
 from oled_bean.ingest.manual.crossings import Crossings
@@ -190,7 +190,7 @@ class FileRows:
                 if proof and not (part is line.own and coverage.has_part_of(proof, date)):
                     inside[position] = proof
         if inside:
-            found = matching.candidates(self._index, covered, set())
+            found = candidates.near(self._index, covered, set())
             claims = matching.match(self._index, covered, [line.row for line in lines], found)
             for position in inside.keys() - claims.sure.keys() - claims.settled.keys():
                 self._tally.refused[lines[position].at] = coverage.refusal(inside[position])

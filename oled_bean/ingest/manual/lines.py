@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from oled_bean.contract.manual import Earlier, MerchantLink, Side
 from oled_bean.importers.statement import Row
-from oled_bean.ingest import dating
+from oled_bean.ingest import dating, doubles
 from oled_bean.ingest.manual.items import Item, Refused
-from oled_bean.ingest.posting import Given, possible_duplicate
+from oled_bean.ingest.posting import Given
 from oled_bean.store import model
 from oled_bean.store.index import Index
 from oled_bean.store.model import Meta, Posting, Transaction
@@ -52,7 +52,7 @@ class Line(NamedTuple):
         others = () if self.unsorted else self.postings[1:]
         meta: Meta = {"id": self.id, **model.present(group=self.group(self.id)), **self.meta}
         if self.lookalike:
-            asked = possible_duplicate(str(self.id), self.lookalike)
+            asked = doubles.question(str(self.id), self.lookalike)
             meta = model.with_series(meta, "question", [*model.series(meta, "question"), str(asked)])
         return Given(others, self.payee, self.item.description, meta, number=number, complete=bool(others))
 

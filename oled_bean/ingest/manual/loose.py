@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from oled_bean.books import statements
 from oled_bean.books.statements import Covered, Source
 from oled_bean.config import Config
-from oled_bean.ingest import balances, dating, matching, posting
+from oled_bean.ingest import balances, candidates, dating, matching, posting
 from oled_bean.ingest.manual import coverage
 from oled_bean.ingest.manual.items import Refused
 from oled_bean.ingest.manual.lines import Landed, Line, Tally, earlier, figures, with_ids
@@ -89,7 +89,7 @@ def _admitted(index: Index, lines: list[Line], proofs: coverage.Proofs, tally: T
     if inside:
         period = _period(inside)
         period = period._replace(start=period.start - coverage.WEEK, end=period.end + coverage.WEEK, layout="typed")
-        found = [candidate for candidate in matching.candidates(index, period, set()) if candidate.files]
+        found = [candidate for candidate in candidates.near(index, period, set()) if candidate.files]
         for position, candidate in matching.match(index, period, [line.row for line in inside], found).sure.items():
             if isinstance(candidate.entry, Transaction):
                 tally.add(Landed(inside[position], "duplicate", candidate.entry.id))
