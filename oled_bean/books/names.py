@@ -64,14 +64,16 @@ class Chart:
         if len(matches) > 1:
             raise Invalid(f"{typed!r} could be {' or '.join(matches[:5])}", "give the full name")
         if not matches:
-            raise NotFound(f"no account is called {typed!r}", f"give a full name, such as {self.roots.expenses}:Food")
+            hint = self._suggestion(typed) or f"give a full name, such as {self.roots.expenses}:Food"
+            raise NotFound(f"no account is called {typed!r}", hint)
         return Named(matches[0], None, True)
 
     def existing(self, typed: str) -> Named:
         """An account that is open."""
         named = self.name(typed)
         if not named.exists:
-            raise NotFound(f"there is no account {named.account}", "`oled accounts list` shows those there are")
+            hint = self._suggestion(named.account) or "`oled accounts list` shows those there are"
+            raise NotFound(f"there is no account {named.account}", hint)
         return named
 
     def branch(self, typed: str) -> Named:
@@ -96,6 +98,14 @@ class Chart:
             self._by_key |= {_key(name): name for name in model.lineage(account)}
         elif self.opens[account].date > date:
             self.opens[account] = change.replace(change.index.directives("open", account)[0]._replace(date=date))
+
+    def _suggestion(self, typed: str) -> str | None:
+        import difflib
+
+        depth = typed.count(":") + 1
+        ends = {_key(":".join(account.split(":")[-depth:])): account for account in self.opens}
+        close = difflib.get_close_matches(_key(typed), ends, 1, 0.85)
+        return f"did you mean {ends[close[0]]}?" if close else None
 
     def _root(self, typed: str) -> str | None:
         word = typed.casefold()

@@ -29,6 +29,8 @@ def parse(words: Sequence[str]) -> tuple[Command, argparse.Namespace]:
     """Help and the version are printed here, and end the process."""
     positions = _command_words(words)
     typed = [words[position] for position in positions]
+    if typed[:1] in (["help"], ["version"]):
+        return parse([f"--{word}" if at == positions[0] else word for at, word in enumerate(words)])
     flags = words[: words.index("--")] if "--" in words else words
     if "--version" in flags:
         _print_and_exit(__version__)
@@ -59,6 +61,7 @@ def parser_of(command: Command, family: Sequence[Command] = ()) -> argparse.Argu
         epilog=f"example:\n  {command.example}" + (f"\n\n{_listing(children, 1)}" if children else ""),
         formatter_class=_formatter,
         allow_abbrev=False,
+        color=False,  # as the overview is, and choosing colours costs an import on every run
     )
     for name, options in (*command.arguments, *([DRY_RUN] if command.writes else [])):
         parser.add_argument(name, **options)

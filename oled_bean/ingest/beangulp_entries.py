@@ -13,6 +13,7 @@ from oled_bean.importers import proof
 from oled_bean.importers.statement import Row, Statement
 from oled_bean.ingest.posting import Given
 from oled_bean.money import total
+from oled_bean.redact import shortened
 from oled_bean.store import beans, model
 from oled_bean.store.beans import Bean
 from oled_bean.store.model import Amount, Meta, Posting, Transaction
@@ -119,6 +120,6 @@ def _cost(bean: Bean, cost: Any) -> Any:
 
 def _unfit(entry: Any, problem: str) -> Invalid:
     return Invalid(
-        f"the importer's entry of {entry.date}, {(entry.narration or entry.payee or '')[:40]!r}, {problem}",
+        f"the importer's entry of {entry.date}, {shortened(entry.narration or entry.payee or '', 40)!r}, {problem}",
         "correct the importer, or run it with beangulp's own `extract` for this file",
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from oled_bean.errors import Invalid
+from oled_bean.redact import shortened
 from oled_bean.store import beans, fill, landing, model, sources, sync, validate
 from oled_bean.store.flush import Flush, Pending
 from oled_bean.store.git import CHANGE_TRAILER, UNDO_TRAILER
@@ -142,7 +143,7 @@ class Change:
         return files
 
     def land(self, files: dict[str, tuple[bytes | None, bytes | None]]) -> str | None:
-        subject = " ".join("".join(char if char.isprintable() else " " for char in self.message).split())[:100]
+        subject = shortened(" ".join("".join(c if c.isprintable() else " " for c in self.message).split()), 100)
         trailers = f"{CHANGE_TRAILER}: {'undoable' if self.undoable else 'final'}\n"
         trailers += f"{UNDO_TRAILER}: {self.undoes}\n" if self.undoes else ""
         return landing.land(self.main, files, self._untracked, f"{subject}\n\n{trailers}")

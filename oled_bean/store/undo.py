@@ -8,7 +8,7 @@ from pathlib import Path
 from oled_bean.errors import Invalid, NotFound, NotReady
 from oled_bean.store import blocks, landing, layout, merge, render, sources
 from oled_bean.store.change import Change
-from oled_bean.store.git import Commit, Git
+from oled_bean.store.git import Commit, Git, is_installed
 from oled_bean.store.model import Directive
 
 _PAGE = 100
@@ -17,7 +17,8 @@ _PAGE = 100
 def repository(main: Path) -> Git:
     git = Git.find(main)
     if not git:
-        raise NotReady("this ledger has no git history", f"install git, and run `git init` in {main.parent}")
+        hint = f"run `git init` in {main.parent}"
+        raise NotReady("this ledger has no git history", hint if is_installed() else f"install git, and {hint}")
     return git
 
 

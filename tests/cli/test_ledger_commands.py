@@ -5,7 +5,8 @@ import stat
 
 import pytest
 
-from tests.support import Oled
+from oled_bean.store.model import Directive
+from tests.support import Oled, day
 
 
 def test_status_without_a_config_creates_nothing(bare, home):
@@ -96,3 +97,21 @@ def test_a_folder_stands_for_its_config(oled):
 def test_a_name_that_two_accounts_answer_to_is_refused(oled):
     oled.append('1970-01-01 open Expenses:Travel\n1970-01-01 open Assets:Savings\n  name: "Travel"\n')
     assert "Assets:Savings or Expenses:Travel" in oled("accounts", "show", "travel", code=6).error["message"]
+
+
+@pytest.mark.parametrize("typed", ["Shoping", "Expenses:Shoping"])
+def test_a_misspelt_account_gets_a_suggestion(oled, typed):
+    oled("accounts", "create", "--id", "Expenses:Shopping")
+    assert oled("accounts", "show", typed, code=5).error["hint"] == "did you mean Expenses:Shopping?"
+
+
+@pytest.mark.parametrize("words", [["help"], ["help", "accounts"], ["help", "accounts", "create"], ["version"]])
+def test_help_and_version_are_words_too(bare, words):
+    assert bare(*words, json=False).stdout == bare(*words[1:], f"--{words[0]}", json=False).stdout != ""
+
+
+def test_the_log_never_shows_half_a_name(oled):
+    oled("config", "--user-name", "Zoë Quillfeather")
+    with oled.books() as books, books.store.change("x" * 90 + " Quillfeather") as change:
+        change.add(Directive("open", day("2026-01-01"), "Assets:Cash"))
+    assert oled("log").rows[0]["message"] == "x" * 90

@@ -15,6 +15,7 @@ from oled_bean.books.budget.valuation import Valuation, Worth
 from oled_bean.books.session import command_line
 from oled_bean.config import Config
 from oled_bean.errors import Invalid
+from oled_bean.redact import shortened
 from oled_bean.store import fill
 from oled_bean.store.change import Change
 from oled_bean.store.index import Roots
@@ -125,7 +126,7 @@ def _question(cap: Cap, freeing: Sequence[Move], freed: Decimal, cause: str = "a
 def _described(cap: Cap, move: Move) -> str:
     entry = move.before or move.after
     assert entry
-    name = " ".join(filter(None, (entry.payee, entry.narration)))[:_LONGEST_NAME].replace('"', "'")
+    name = shortened(" ".join(filter(None, (entry.payee, entry.narration))), _LONGEST_NAME).replace('"', "'")
     amount = cap.shown(-move.worth.number)
     if not move.before:  # a new entry's id and default date differ from one try to the next
         return f'credits {amount} as "{name}"'

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from oled_bean.importers.statement import Row
+from oled_bean.redact import shortened
 
 _MOST_ROWS_NAMED = 3
 
@@ -41,4 +42,4 @@ def _swapped(one: str, other: str) -> bool:
 
 
 def _name(row: Row) -> str:
-    return f"{row.date} “{row.description[:40]}” {abs(row.amount)} ({row.reference})"
+    return f"{row.date} “{shortened(row.description, 40)}” {abs(row.amount)} ({row.reference})"

@@ -11,6 +11,7 @@ from oled_bean.ingest.manual import items
 from oled_bean.ingest.manual.items import Refused
 from oled_bean.ingest.manual.lines import Landed, Line
 from oled_bean.ingest.manual.sides import Sides
+from oled_bean.redact import shortened
 from oled_bean.store import model
 from oled_bean.store.change import Change
 from oled_bean.store.model import AccountValue, Directive, Transaction
@@ -72,11 +73,15 @@ class Results:
         date, text = (_excerpt(fields.get(name)) for name in ("date", "description"))
         kind = error.reason if error.reason in _FAILURES else _FAILURES[0]
         row = " of ".join(filter(None, [f"“{text}”" if text else f"row {at}", date]))
-        asked = asking.question(kind, f"{file}|{row}|{error.message}", f"{row} was not posted: {error.message[:400]}")
+        asked = asking.question(
+            kind, f"{file}|{row}|{error.message}", f"{row} was not posted: {reason}"
+        )
         self._failures += 1
         is_new = self._failures <= _MOST_FAILURES_KEPT and not self._change.index.custom(asking.RECORD, asked.id)
         if is_new:
-            context = model.present(description=text, date=date, reason=error.message[:400], batch=self._batch)
+            context = model.present(
+                description=text, date=date, reason=reason, batch=self._batch
+            )
             self._change.add(asking.standalone(asked, file, {**context, **error.context}))
         result: FailedResult = {
             "type": "result",
@@ -143,7 +148,7 @@ class Results:
             return
         dates: dict[tuple[str | None, str], set[str]] = {}
         for item in (item.line.item for item in landed if item.outcome != "duplicate"):
-            dates.setdefault((item.file, item.description[:_EXCERPT]), set()).add(str(item.date))
+            dates.setdefault((item.file, shortened(item.description, _EXCERPT)), set()).add(str(item.date))
         for record in records:
             file, text, date, reason = (model.text(record.meta, n) for n in ("file", "description", "date", "reason"))
             mended = dates.get((file, (text or "").strip()), set())
@@ -152,7 +157,7 @@ class Results:
 
 
 def _excerpt(value: object) -> str | None:
-    return None if value is None else str(value)[:_EXCERPT].encode(errors="replace").decode()
+    return None if value is None else shortened(str(value), _EXCERPT).encode(errors="replace").decode()
 
 
 def _is_failure(entry: model.Entry) -> bool:
