@@ -73,15 +73,12 @@ class Results:
         date, text = (_excerpt(fields.get(name)) for name in ("date", "description"))
         kind = error.reason if error.reason in _FAILURES else _FAILURES[0]
         row = " of ".join(filter(None, [f"“{text}”" if text else f"row {at}", date]))
-        asked = asking.question(
-            kind, f"{file}|{row}|{error.message}", f"{row} was not posted: {reason}"
-        )
+        reason = shortened(error.message, 400)
+        asked = asking.question(kind, f"{file}|{row}|{error.message}", f"{row} was not posted: {reason}")
         self._failures += 1
         is_new = self._failures <= _MOST_FAILURES_KEPT and not self._change.index.custom(asking.RECORD, asked.id)
         if is_new:
-            context = model.present(
-                description=text, date=date, reason=reason, batch=self._batch
-            )
+            context = model.present(description=text, date=date, reason=reason, batch=self._batch)
             self._change.add(asking.standalone(asked, file, {**context, **error.context}))
         result: FailedResult = {
             "type": "result",
