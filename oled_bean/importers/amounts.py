@@ -16,6 +16,7 @@ _WHOLE = re.compile(r"\d+|[1-9]\d{0,2}(?:([.,' ])\d{3})(?:\1\d{3})*|[1-9]\d?(?:,
 _LAKHS = re.compile(r"\d{1,3}(?:,\d{2,3})+\.\d\d")  # the point leaves no doubt, however the commas fall
 _SCIENTIFIC = re.compile(r"-?\d\.\d{1,14}[eE][-+]0?\d")  # larger ones are ids that a spreadsheet has mangled
 _LOST_SIGN = re.compile("(?<!\\d)[·\ufffd\ue000-\uf8ff](?= ?\\d)")  # a currency sign that the font does not name
+_RUPEE = re.compile(r"^([-+ ]*)[C`] ?(?=[\d,]+\.\d\d)")  # Indian fonts draw their sign for these characters
 _SIDES = {"cr": 1, "c": 1, "h": 1, "dr": -1, "db": -1, "d": -1, "s": -1, "od": -1, "af": -1, "bij": 1}
 _ALIKE = str.maketrans("−–—‐‑‒△▲’‘`٫٬", "--------'''.,", "\u200b\u200e\u200f\u202a\u202b\u202c\ufeff⧫♦◆†‡")
 _NOTHING = re.compile(r"[\W_]*|n/?a|null|nil|none|nan", re.IGNORECASE)
@@ -41,6 +42,8 @@ def parse(text: str, mark: str = "") -> Amount | None:
     """The amount, if the text is nothing else. `mark` is the file's decimal mark; without it 1.234 is a thousand."""
     if len(text) > 48:
         return None
+    if "C" in text[:3] or "`" in text[:3]:
+        text = _RUPEE.sub(r"\1", text)
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_ALIKE)
         text = _LOST_SIGN.sub("", text)

@@ -2,6 +2,8 @@
 
 import re
 
+from oled_bean.money import places
+
 CODES = frozenset(
     re.findall(
         r"\w+",
@@ -49,6 +51,10 @@ def unit_in(text: str) -> str | None:
     """The first currency that a heading or a label mentions."""
     found = (unit(word) for word in _IN_TEXT.findall(text) if word not in ("R", "р", "ALL", "TOP", "đ"))
     return next(filter(None, found), None)
+
+
+def is_whole(code: str) -> bool:
+    return code in WHOLE or not places(code)
 
 
 def in_country(sign: str, country: str | None) -> str | None:

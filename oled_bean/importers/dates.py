@@ -23,6 +23,7 @@ _FORMS = tuple(
             r"(?P<a>\d{1,4})(?P<s>[./-]) ?(?P<b>\d\d?)(?:(?P=s) ?|' ?)(?P<c>\d{4}|\d\d?)(?!\d|,\d\d\b)\.?",
             r"(?:(?P<era>令和|平成|民國|民国|[RH])? ?(?P<y>\d{1,4}|元) ?[年년] ?)?"
             r"(?P<m>\d\d?) ?[月월] ?(?P<d>\d\d?) ?[日일]?",
+            r"(?P<y>(?:19|20)\d\d):(?P<m>\d\d):(?P<d>\d\d)(?!\d)",
             r"(?P<era>令和|平成|[RH]) ?(?P<y>\d\d?)[./-] ?(?P<m>\d\d?)[./-] ?(?P<d>\d\d?)(?!\d)",
             rf"(?P<y>(?:19|20)\d\d)[ ./-]+{_NAME}[ /-]*(?P<d>\d\d?)(?!\d)\.?",
             rf"{_DAY}[ ./-]{{0,2}}(?:de |of )?{_NAME}(?:[ ,/'’-]{{0,2}}(?:de |พ\.ศ\. ?)?{_YEAR})?",
@@ -36,7 +37,7 @@ _START = re.compile(r"(?<![\d.,/])\d|(?<![^\W\d_])[^\W\d_](?=[^\s\d]{0,14}[ /-]?
 _COMPACT = re.compile(r"(\d{4}) (\d\d) (\d\d)|(\d\d?) (\d\d?) (\d{4})|(\d{8})(?:\d{6}(?:\.\d+)?|\d{4})?")
 _WEEKDAY = re.compile(r"(?:[^\W\d_]{2,9}\.?,? )?")
 _TIME = re.compile(
-    r"(?:[ ,/T_-]*(?:at |à |um |kl\.? ?|klo |г\.?|r\.?|[上下]午|오[전후] )?"
+    r"(?:(?:\. )?[ ,/T_-]*(?:at |à |um |kl\.? ?|klo |г\.?|r\.?|[上下]午|오[전후] )?"
     r"(?:\d\d?[:.h時]\d\d(?:[:.]\d\d(?:[.:,]\d+)?)?|\d{6})?"
     r" ?(?:[AaPp]\.?[Mm]\.?|Uhr|น\.)? ?(?:Z|UTC|GMT|[A-Z]{1,3}[SD]?T)? ?"
     r"(?:[-+]\d\d:?(?:\d\d)?)?|\[.*\]| ?\(\w{1,3}\)| +(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun))\*?"
@@ -69,6 +70,9 @@ def parse(text: str, expected: bool = False) -> Stamp | None:
         return _numeric(text[:2], text[2:4], text[4:])
     if expected and re.fullmatch(r"[34]\d{4}(\.\d+)?", text):  # a spreadsheet's day number
         day = datetime.date(1899, 12, 30) + datetime.timedelta(int(text[:5]))
+        return _fixed(day.year, day.month, day.day)
+    if expected and re.fullmatch(r"1\d{9}(\d{3}|\.\d+)?", text):  # Unix time, in seconds or milliseconds
+        day = datetime.datetime.fromtimestamp(int(text[:10]), datetime.UTC)
         return _fixed(day.year, day.month, day.day)
     if (compact := _COMPACT.match(text)) and _TIME.fullmatch(text + "]" * ("[" in text), compact.end()):
         fields = [field for field in compact.groups() if field]

@@ -11,7 +11,7 @@ from oled_bean.errors import Invalid
 from oled_bean.importers import dates, limits, plain_text
 from oled_bean.importers.grid import Grid
 
-_DELIMITERS = "\t;,|"
+_DELIMITERS = "\t;,|~"
 _FORMULA = re.compile(r'^="(.*)"$')  # how exports stop a spreadsheet from reformatting a cell
 
 

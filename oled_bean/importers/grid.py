@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from oled_bean.importers import amounts, dates, limits
 from oled_bean.importers.document import Cell, Document, Line, Record, Table
+from oled_bean.importers.tables import legs
 from oled_bean.importers.tables.headings import MONEY, heads_a_table, is_pinned, role
-from oled_bean.importers.vocabulary import HEADINGS
+from oled_bean.importers.vocabulary import FLOW, HEADINGS
 
 _DATE_PARTS = [re.compile(f"(?i)(?:^| |（)(?:{part})）?$") for part in ("year|年", "month|月", "day|日")]
 _SPLIT_AMOUNT = re.compile(r"\D*[\d.]*\d\n\d[\d.]{0,5}\D*")
@@ -35,7 +36,7 @@ def document(format: str, grids: Iterable[Grid], pins: Mapping[str, str] = {}) -
                 lines.append(Line([Cell(text, at, at + 1) for at, text in enumerate(row) if text], grid.page, number))
         limits.check(len(rows), limits.ROWS, "rows")
     rows = _with_whole_dates(rows)
-    return Document(format, lines, _headed(rows, pins) or _headless(rows))
+    return Document(format, lines, [legs.signed(table) for table in _headed(rows, pins) or _headless(rows)])
 
 
 def _with_whole_dates(rows: list[list[str]]) -> list[list[str]]:
@@ -82,6 +83,15 @@ def _headless(rows: Sequence[list[str]]) -> list[Table]:
         return []
     widths = sorted(len(rows[at]) for at in dated)
     first = next(at for at in dated if len(rows[at]) >= widths[len(widths) // 2] - 2 or len(rows[at]) > 3)
+    places = [_first_date(rows[at]) for at in dated if at >= first][:20]
+    if (
+        len(places) > 2
+        and places[0] > places[1]
+        and len(set(places[1:])) == 1
+        and _names_account(rows[first][places[1]])
+    ):
+        # A line about the account, with the day of the download where no row has its date.
+        return [_table((), [Record(rows[at], at) for at in range(first + 1, len(rows))])]
     above = rows[first - 1] if first else []
     headed = sum(map(bool, above)) >= max(2, sum(map(bool, rows[first])) - 1) and _is_words(above)
     while not headed and first and len(rows[first - 1]) >= widths[0] > 2:  # pending rows, or ones with a broken date
@@ -124,6 +134,16 @@ def _realigned(headings: Sequence[str], records: Sequence[Record]) -> list[Recor
         return record
 
     return [mend(record) for record in records]
+
+
+def _first_date(row: Sequence[str]) -> int:
+    return next(at for at, text in enumerate(row) if dates.parse(text))
+
+
+def _names_account(text: str) -> bool:
+    """Words or a long number, and neither a pending mark nor a broken date."""
+    named = len(text) > 12 if text.isdigit() else len(text) > 3 and not any(map(str.isdigit, text))
+    return named and "unsettled" not in FLOW(text)
 
 
 def _is_figure(text: str) -> bool:

@@ -89,6 +89,26 @@ SHAPES = {
     "14/03/2025  Badger                    1,200.00",
     "a field a line": "From: 01/03/2025 to 31/03/2025\n\nDate: 14/03/2025\nDescription: BADGER\nAmount: 1200.00 GBP\n"
     "Balance: 1295.50 GBP\n\nDate: 13/03/2025\nDescription: MOTH\nAmount: -4.50 GBP\nBalance: 95.50 GBP\n",
+    "Unix time": "id,timestamp,description,amount\n1,1741867200,Moth,-4.50\n2,1741953600000,Salary,1200.00",
+    "colons in dates": "Date,Name,Amount\n2025:03:13,Moth,-4.50\n2025:03:14,Salary,1200.00",
+    "a stop before the time": 'name,state,date,amount\nFalena,APPROVED,13 mar 2025. 08:00:00,"-4,50"\n'
+    'Tasso,APPROVED,14 mar 2025. 08:00:00,"1200,00"\nLuna,NOT APPROVED,15 mar 2025. 08:00:00,"-9,00"',
+    "tildes, credits marked": "Type~Date~Description~Amt~Debit / Credit\nDomestic~13/03/2025~MOTH~4.50~\n"
+    "Domestic~14/03/2025~BADGER~1,200.00~Cr",
+    "three decimals": "Date,Merchant,Amount,Currency,Exchange rate\n2025-03-13,Moth,-4.500,CHF,1.000000\n"
+    "2025-03-14,Salary,1200.000,CHF,1.000000",
+    "one side's heading unknown": "Date,Details,Credit,Zqx\n2025-03-13,Moth,0,4.50\n2025-03-14,Badger,1200,0",
+    "marks outrank headings": "Date,Details,Credit,Debit\n2025-03-13,Moth,4.50Dr,\n2025-03-14,Badger,1200.00Cr,",
+    "debits positive, and said so": "Date,Description,Type,Amount\n2025-03-13,Moth,Debit,4.50\n"
+    "2025-03-14,Badger,Credit,-1200.00",
+    "day of the receipt": "Wertstellung;Belegdatum;Beschreibung;Betrag (EUR)\n15.03.2025;13.03.2025;Motte;-4,50\n"
+    "16.03.2025;14.03.2025;Gutschrift;1200,00",
+    "blocked, with a balance": "Data transakcji;Data księgowania;Tytuł;Kwota;Blokada;Saldo\n2025-03-15;;Luna;;-9,00;1286,50\n"
+    "2025-03-14;2025-03-14;Borsuk;1200,00;;1295,50\n2025-03-13;2025-03-13;Mol;-4,50;;95,50",
+    "no header, account line first": "Compte courant;Livret;****0042;20/03/2025;;1 295,50\n13/03/2025;CB;CARTE;PHALENE;-4,50\n"
+    "14/03/2025;VIREMENT;RECU;BLAIREAU;1 200,00",
+    "dated total below": "Date,Description,Debit,Credit\n2025-03-13,Moth,4.50,\n2025-03-14,Badger,,1200.00\n"
+    "2025-03-31,Total,4.50,1200.00",
     "HTML as .xls": "<html><p>Account</p><table><tr><th>Date<th colspan=2>Details<th>Amount<tr><td>13/03/2025<td>Moth<br>Cafe"
     "<td><td>-4.50<tr><td>14/03/2025<td>B &amp; Co<td><td>1,200.00</table></html>",
 }
@@ -277,3 +297,108 @@ def test_a_workbook_past_the_limits_is_refused():
         archive.writestr("xl/worksheets/sheet1.xml", '<c r="A1"/><c r="XFD1048576"/>')
     with pytest.raises(Invalid, match="limit"):
         reading(saved.getvalue())
+
+
+def moves(found):
+    return sorted((statement.currency, row.amount) for statement in found.statements for row in statement.rows)
+
+
+LEGS = (
+    "ID,Status,Direction,Created on,Source fee amount,Source fee currency,Source name,Source amount (after fees),"
+    "Source currency,Target name,Target amount (after fees),Target currency\n"
+)
+
+
+def test_a_transfer_with_two_legs_posts_the_holders_own():
+    text = (
+        LEGS + "1,COMPLETED,OUT,2025-03-13,0.05,GBP,Finch,4.45,GBP,Moth,5.30,EUR\n"
+        "2,COMPLETED,IN,2025-03-14,0.00,USD,Badger,1500.00,USD,Finch,1200.0,GBP\n"
+        "3,COMPLETED,NEUTRAL,2025-03-15,1.00,GBP,Finch,99.00,GBP,Finch,118.00,EUR\n"
+        "4,CANCELLED,OUT,2025-03-16,,,Finch,9.00,GBP,Luna,9.00,GBP"
+    )
+    found = reading(text)
+    assert moves(found) == [("EUR", 118), ("GBP", -100), ("GBP", Decimal("-4.50")), ("GBP", 1200)]
+    first = found.statements[0].rows[0]
+    assert (first.counterparty, first.foreign) == ("Moth", (Decimal("-5.30"), "EUR"))
+    assert objection(found) is None
+
+
+@pytest.mark.parametrize("row", ["SIDEWAYS,2025-03-14,0.00,GBP", "OUT,2025-03-14,0.50,USD"])
+def test_a_leg_whose_direction_or_fee_makes_no_sense_is_asked_about(row):
+    good = "1,COMPLETED,OUT,2025-03-13,0.00,GBP,Finch,4.50,GBP,Moth,4.50,GBP\n"
+    assert asked(f"{LEGS}{good}2,COMPLETED,{row},Finch,9.00,GBP,Luna,9.00,GBP") == "line"
+
+
+def test_each_currency_may_have_its_own_column():
+    found = reading("Date,Description,CAD$,USD$\n2025-03-13,Moth,-4.50,\n2025-03-14,Luna,,-20.00")
+    assert moves(found) == [("CAD", Decimal("-4.50")), ("USD", -20)]
+
+
+def test_whole_yen_outrank_instalments_and_a_foreign_amount():
+    text = "2025/03/13,カフェ,1回払い,1,1450,1450,,\n2025/03/14,ルナ,1回払い,1,1280,1280,,\n2025/03/15,MOTH,1回払い,1,3301,3301,22.00,USD"
+    found = reading(text)
+    assert moves(found) == [(None, -3301), (None, -1450), (None, -1280)]
+    assert objection(found) is None
+
+
+def test_takings_net_of_fees_are_not_turned_round():
+    text = (
+        "created,currency,gross,fee,net,description\n2025-03-13,gbp,50.00,1.00,49.00,Charge\n"
+        "2025-03-14,gbp,20.00,1.00,19.00,Charge\n2025-03-15,gbp,-20.00,0.00,-20.00,Refund"
+    )
+    assert moves(reading(text)) == [("GBP", -20), ("GBP", 19), ("GBP", 49)]
+
+
+def test_pending_rows_in_another_currency_make_no_statement():
+    found = reading(
+        "Date,Text,Currency,Amount,Status\n2025-03-14,Luna,EUR,-9.00,Pending\n2025-03-13,Moth,CHF,-4.50,Posted"
+    )
+    assert [(statement.currency, statement.pending) for statement in found.statements] == [("CHF", 1)]
+
+
+DOUBTFUL = {
+    "thousands or thousandths": ("line", HEAD + "2025-03-13,Moth,-4.500\n2025-03-14,Luna,-12.250"),
+    "reversed": ("line", "Date,Text,Amount,Status\n2025-03-13,Moth,-4.50,Booked\n2025-03-14,Luna,-9.00,Reversed"),
+    "unlabelled balance last": ("line", "13/03/2025;-4,5;Carte\n14/03/2025;-30;Carte\n31/03/2025;65,5;;0042 77X"),
+    "rows above the header": ("line", "Zqx,Wvu,Kjh\n2025-03-12,Luna,-9.00\n" + HEAD + "2025-03-13,Moth,-4.50"),
+    "billed under an unknown heading": (
+        "line",
+        "Date,Text,Amount,Zqx\n2025-03-13,Moth,-4.50,-4.50\n2025-03-14,Luna,-10.00,-9.20\n2025-03-15,Otter,-1.00,-1.00",
+    ),
+    "fee on the one row that no balance checks": (
+        "line",
+        "Date,Text,Amount,Fee,Balance\n2025-03-13,Moth,-4.50,0.50,95.00\n2025-03-14,Luna,-5.00,0.00,90.00",
+    ),
+    "a repayment alone": ("sign", HEAD + "2025-03-13,PAYMENT RECEIVED - THANK YOU,-50.00"),
+    "one stray word": (
+        "sign",
+        "13.03.2025;Dachs;58,00\n14.03.2025;Luna;49,00\n15.03.2025;ChargeWorks;30,00\n16.03.2025;Motte;-16,00\n"
+        "17.03.2025;Otter;101,00",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", DOUBTFUL)
+def test_what_could_be_misread_is_asked_about(case):
+    question, text = DOUBTFUL[case]
+    assert asked(text) == question
+
+
+def test_an_open_document_sheet_is_read():
+    def row(day, text, amount):
+        return (
+            f'<table:table-row><table:table-cell office:value-type="date" office:date-value="{day}"/>'
+            f'<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>'
+            f'<table:table-cell office:value-type="float" office:value="{amount}"/></table:table-row>'
+        )
+
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr(
+            "content.xml",
+            '<office:document-content><office:body><office:spreadsheet><table:table table:name="One">'
+            f"{row('2025-03-13', 'Moth', -4.5)}{row('2025-03-14', 'Salary', 1200)}"
+            "</table:table></office:spreadsheet></office:body></office:document-content>",
+        )
+    assert rows(reading(saved.getvalue())) == EXPECTED

@@ -5,6 +5,7 @@ from decimal import Decimal
 import pymupdf
 import pytest
 
+from oled_bean.errors import Usage
 from oled_bean.importers.read import objection, read
 
 # A sketch's `|` moves to the next column. A line with `@` places the columns: negative is where the text ends.
@@ -290,6 +291,104 @@ Daily Balance Detail
 Date|Balance|Date|Balance
 03/13|92.50|03/14|1,292.50""",
     ),
+    "accounts that open on a balance forward": (
+        "-4.50 0.42 1200.00",
+        """@ 40 90 -430 -530
+Statement Period 03/01/25 thru 03/31/25
+Date|Description|Amount|Balance
+03/01|Balance Forward||500.00
+03/31|Dividend|0.42|500.42
+03/31|Ending Balance||500.42
+Date|Description|Amount|Balance
+03/01|Balance Forward||100.00
+03/13|MOTH|4.50-|95.50
+03/14|BADGER|1,200.00|1,295.50
+03/31|Ending Balance||1,295.50""",
+    ),
+    "a balance forward in each currency": (
+        "-20.00 -4.50 1200.00",
+        """@ 40 110 -390 -470 -560
+Heron Account||Account No. 120-000042-7
+Date|Description|Withdrawal|Deposit|Balance
+|Balance Brought Forward|||SGD 100.00
+13/03/2025|MOTH|4.50||95.50
+14/03/2025|BADGER||1,200.00|1,295.50
+|Total Balance Carried Forward in SGD:|4.50|1,200.00|1,295.50
+|Balance Brought Forward|||USD 50.00
+17/03/2025|LUNA|20.00||30.00
+|Total Balance Carried Forward in USD:|20.00|0.00|30.00""",
+    ),
+    "centred titles, and a day away from its month": (
+        "-160.00 -4.50 1200.00",
+        """@ 40 -68 80 260 -560
+Period: Mar 1, 2025 through Mar 31, 2025
+Beginning Balance||||100.00
+Ending Balance||||1,135.50
+|||DEPOSITS & CREDITS
+Mar|4|Badger||1,200.00
+|||WITHDRAWALS
+Mar|3|Moth||4.50
+|||CHECKS
+@ 40 110 -240 320 390 -560
+Date|Check No.|Amount|Date|Check No.|Amount
+03/17|1001|160.00""",
+    ),
+    "titles that carry their totals": (
+        "-160.00 -4.50 1200.00",
+        """@ 40 -190 220 -560
+Period: 3/1/2025 - 3/31/2025
+Beginning Balance|$100.00
+Ending Balance|$1,135.50
+Check|||1 check totaling $160.00
+* marks a gap in the sequence of numbers
+@ 40 100 -220 -560
+Number|Date Paid|Amount
+1001 i|03/17|160.00
+@ 40 -190 220 -560
+Withdrawals|||1 item totaling $4.50
+Date|Amount|Description
+03/13|4.50|MOTH
+Deposits|||1 item totaling $1,200.00
+Date|Amount|Description
+03/14|1,200.00|BADGER""",
+    ),
+    "value date alone, and labels over the currency": (
+        "-4.50 1200.00",
+        """@ 40 300 -450 -560
+Kontoauszug vom 01.03.2025 bis 31.03.2025
+|Alter Saldo
+|EUR||+ 100,00
+
+Angaben|Valuta|Soll|Haben
+Motte|13.03|4,50-
+Dachs|14.03||1.200,00
+
+|Neuer Saldo
+|EUR||+ 1.295,50""",
+    ),
+    "a day's two totals head its rows": (
+        "-160.00 -4.50 1200.00",
+        """@ 40 120 -560
+01/03/2025 a 31/03/2025
+|Saldo inicial|100,00
+|Saldo final|1.135,50
+13 MAR 2025|Total de saídas|- 4,50
+|Mariposa|4,50
+14 MAR 2025|Total de entradas|+ 1.200,00
+|Texugo|1.200,00
+|Total de saídas|- 160,00
+|Luna|160,00""",
+    ),
+    "rupees drawn as a letter": (
+        "-387.00 2000.00",
+        """@ 40 140 -530
+Credit Card Statement|21 Mar 2025 - 20 Apr 2025
+Previous statement dues||C2,000.00
+Total amount due||C387.00
+Date|Description|Amount
+21/03/2025|HERON|+ C 2,000.00
+23/03/2025|MOTH|C 387.00""",
+    ),
     "year wraps": (
         "-4.50 1200.00",
         """@ 40 100 -380 -470 -560
@@ -327,3 +426,87 @@ def test_layout_is_read_and_ties(layout):
     found = sorted(row.amount for statement in reading.statements for row in statement.rows)
     assert found == [Decimal(amount) for amount in amounts.split()]
     assert objection(reading) is None
+
+
+def days(sketch):
+    return [row.date.isoformat() for row in read(sketched(sketch), "sketch").statements[0].rows]
+
+
+MONTH = """@ 40 80 -420 -490 -560
+Statement period {} to 20 Mar 2025
+Date|Description|Paid out|Paid in|Balance
+|Opening balance|||100.00
+{}|MOTH|4.50||95.50
+{}|BADGER||1,200.00|1,295.50
+{}|LUNA|160.00||1,135.50"""
+
+
+@pytest.mark.parametrize("printed", [("25", "03", "15"), ("02 25", "03 03", "03 15")])
+def test_bare_numbers_under_a_date_heading_are_dates(printed):
+    assert days(MONTH.format("21 Feb 2025", *printed)) == ["2025-02-25", "2025-03-03", "2025-03-15"]
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [("21 Jan 2025", "25", "03", "15"), ("20 Feb 2025", "20", "03", "15"), ("21 Feb 2025", "19", "25", "15")],
+    ids=["two months", "a day that falls twice", "a day before the period"],
+)
+def test_a_day_is_not_given_a_month_by_guessing(printed):
+    with pytest.raises(Usage, match="no transactions"):
+        days(MONTH.format(*printed))
+
+
+def test_a_foreign_amount_under_a_row_does_not_name_the_accounts_currency():
+    sketch = """@ 40 120 -560
+Toronto ON M5J 0A0
+Heron Credit Card|Feb 21, 2025 - Mar 20, 2025
+Previous Balance||$0.00
+New Balance||$160.00
+Date|Description|Amount
+Mar 15|LUNA|$160.00
+|Foreign Currency-USD 110.00 Exchange rate-1.454545"""
+    assert read(sketched(sketch), "sketch").statements[0].currency == "CAD"
+
+
+PART_TIES = {
+    "one account of two": """@ 40 90 -560
+Statement Period 03/01/25 thru 03/31/25
+Checking Account Number 1000042
+Beginning Balance||100.00
+Ending Balance||95.50
+Date|Description|Amount
+03/13|MOTH|-4.50
+Savings Account Number 1000077
+Beginning Balance||500.00
+Ending Balance||600.42
+Date|Description|Amount
+03/31|Interest|0.42""",
+    "a subtotal, on a card paid in full": """@ 40 90 -560
+Heron Credit Card|Feb 21, 2025 - Mar 20, 2025
+Previous balance||$1,200.00
+Total balance||$176.84
+Payments
+Date|Description|Amount
+Mar 14|PAYMENT THANK YOU|1,200.00
+Interest charged
+Date|Description|Amount
+Mar 20|INTEREST|12.34
+Total interest||$12.34
+Purchases
+Date|Description|Amount
+Mar 13|MOTH|164.53
+Total purchases||$164.50""",
+    "one column of two": """@ 40 100 -490 -560
+Tarjeta de crédito, cierre 20 Mar 2025
+|Saldo anterior|1.200,00|0,00
+05-03-25|SU PAGO|-1.200,00
+13-03-25|POLILLA|45,00
+14-03-25|NUTRIA|5,00
+15-03-25|LUNA||10,00
+|Total a pagar|50,00|10,00""",
+}
+
+
+@pytest.mark.parametrize("case", PART_TIES)
+def test_a_part_that_ties_does_not_prove_the_page(case):
+    assert objection(read(sketched(PART_TIES[case]), case))

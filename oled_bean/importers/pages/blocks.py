@@ -119,12 +119,16 @@ def _title_above(lines: Sequence[PageLine], at: int, floor: int) -> str:
         text = line.pieces[0].cell.text
         if line.having("money") and (line.having("date") or "total" in LABELS(text)):
             break
-        if says_something(text) and len(text) < 70 and (up == at - 1 or not line.having("money")):
+        if says_something(text) and len(text) < 70 and (up == at - 1 or not line.having("money") or _has_total(line)):
             return _continued(text, "")
         close = up == at - 1 and lines[at].middle - line.middle < 3 * lines[at].height
         if close and len(line.pieces) == 1 and len(text) < 50 and "continued" not in LABELS(text):
             nearest = text
     return nearest
+
+
+def _has_total(line: PageLine) -> bool:
+    return any("total" in LABELS(piece.cell.text) for piece in line.pieces[1:])
 
 
 def _continued(title: str, section: str) -> str:

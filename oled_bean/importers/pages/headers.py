@@ -1,5 +1,6 @@
 """Finding the line, or the stack of lines, that heads a table on a page."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,9 +8,10 @@ from oled_bean.importers import currencies
 from oled_bean.importers.document import Cell
 from oled_bean.importers.pages.lines import PageLine, Word, cell_of
 from oled_bean.importers.tables import headings
-from oled_bean.importers.vocabulary import FLOW, HEADINGS
+from oled_bean.importers.vocabulary import FLOW, HEADINGS, LABELS
 
 _LINKS = {"and", "or", "of", "in", "after", "und", "et", "de", "du", "y", "e", "en", "na", "nach", "po"}
+_NUMBERED = re.compile(r"\d{5}")  # a line about the account
 _COLUMNS = {"date", "amount", "debit", "credit", "balance", "description", "reference", "cheque"}
 
 
@@ -33,11 +35,14 @@ def find(lines: Sequence[PageLine]) -> dict[int, Header]:
     found: dict[int, Header] = {}
     floor = 0
     for at, line in enumerate(lines):
-        if at < floor or not _is_words(line):
+        if at < floor or not _is_words(line) or (len(line.pieces) == 1 and _NUMBERED.search(line.pieces[0].cell.text)):
             continue
         cells = _cells(line)
-        if not any(headings.role(cell.text) in ("date", "time") and len(cell.text) < 45 for cell in cells):
-            continue
+        if not _has_date(cells):
+            # "Valuta" is a currency in some languages, and the value date where a table has no other.
+            cells = [c._replace(text="Value date") if "or_date" in HEADINGS.whole(c.text) else c for c in cells]
+            if not _has_date(cells):
+                continue
         first = last = at
         while last - at < 3 and last + 1 < len(lines) and _stacks(lines[last + 1], lines[last], cells):
             last += 1
@@ -50,6 +55,10 @@ def find(lines: Sequence[PageLine]) -> dict[int, Header]:
             found[first] = Header(first, last, cells)
             floor = last + 1
     return found
+
+
+def _has_date(cells: Sequence[Cell]) -> bool:
+    return any(headings.role(cell.text) in ("date", "time") and len(cell.text) < 45 for cell in cells)
 
 
 def _is_words(line: PageLine) -> bool:
@@ -88,8 +97,12 @@ def _stacks(line: PageLine, neighbour: PageLine, cells: Sequence[Cell]) -> bool:
     if line.page != neighbour.page or not near or not _is_words(line) or line.having("number"):
         return False
     own = _cells(line)
-    if own == _cells(neighbour):
+    if own == _cells(neighbour) or any(_NUMBERED.search(cell.text) for cell in own):
         return False
+    if len(own) == 1 and "daily" in LABELS(own[0].text):
+        return False
+    if len(own) == 1 and FLOW(own[0].text) & {"in", "out"} and not any(own[0].overlap(cell) > 0 for cell in cells):
+        return False  # a title set in the middle of the page
     if any(
         sum(cell.overlap(other) > 2 for other in cells) > 2 or len(cell.text) > 40 or cell.text.count(" ") > 4
         for cell in own

@@ -174,6 +174,10 @@ def _with_affixes(pieces: Sequence[Piece], height: float) -> list[Piece]:
         last = joined[-1] if joined else None
         gap = piece.cell.left - last.cell.right if last else 0
         text = f"{last.cell.text} {piece.cell.text}" if last else ""
+        apart = last and {last.kind, piece.kind} == {"text", "number"} and gap < 1.5 * height and len(text) <= 7
+        if last and apart and len(joined) <= 2 and dates.parse(text):  # a day set flush right, away from its month
+            joined[-1] = Piece("date", Cell(text, last.cell.left, piece.cell.right))
+            continue
         if last and last.kind in ("money", "number") and piece.kind == "text" and gap < 3 * height:
             dash = piece.cell.text in "-–" and gap > 0.8 * height  # what an unused column holds
             unit = currencies.unit(piece.cell.text) and gap < height and piece.cell.text != "$"

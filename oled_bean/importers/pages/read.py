@@ -5,7 +5,7 @@ from functools import partial
 
 from oled_bean.errors import Invalid, Usage
 from oled_bean.importers.document import Document, Line, Record, Table
-from oled_bean.importers.pages import blocks, headers, records, ruled, sidebar
+from oled_bean.importers.pages import bare_dates, blocks, headers, records, ruled, sidebar
 from oled_bean.importers.pages.lines import PageLine, Word, lines_of
 from oled_bean.importers.statement import Hints, Reading
 from oled_bean.importers.tables.headings import meanings
@@ -28,13 +28,15 @@ def _read_apart(pages: Sequence[Sequence[Word]], hints: Hints, format: str) -> R
 
 
 def _read_lines(lines: Sequence[PageLine], hints: Hints, format: str) -> Reading:
-    text = [Line([piece.cell for piece in line.pieces], line.page) for line in lines]
-    return _first_that_ties(partial(interpret, Document(format, text, tables), hints) for tables in _proposals(lines))
-
-
-def _proposals(lines: Sequence[PageLine]) -> Iterator[list[Table]]:
-    """The tables under headers; with them the dated figures under none, mostly a summary; or columns by place alone."""
     found = headers.find(lines)
+    lines = bare_dates.completed(lines, found)
+    text = [Line([piece.cell for piece in line.pieces], line.page) for line in lines]
+    proposals = _proposals(lines, found)
+    return _first_that_ties(partial(interpret, Document(format, text, tables), hints) for tables in proposals)
+
+
+def _proposals(lines: Sequence[PageLine], found: Mapping[int, headers.Header]) -> Iterator[list[Table]]:
+    """The tables under headers; with them the dated figures under none, mostly a summary; or columns by place alone."""
     tables = _tables(lines, found)
     headed = [table for table in tables if any(table.headings)]
     if 0 < len(headed) < len(tables):

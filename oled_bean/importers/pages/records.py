@@ -242,9 +242,7 @@ def _records(placed: Sequence[_Placed], layout: _Layout) -> list[Record]:
             waiting = [line, *(other for other in waiting if not other.dated and _gap(other, line) < 1)]
             if len(line.strip.pieces) == 1 and line.strip.section == (last.strip.section if last else ""):
                 adrift = False
-        elif (
-            line.inside and not says & {"carried", "continued"} and line.strip.pieces[0].cell.text != line.strip.section
-        ):
+        elif _runs_on(line, says):
             following = placed[position + 1] if position + 1 < len(placed) else None
             above = _gap(last, line) if last and not waiting else 99
             below = _gap(line, following) if following else 99
@@ -255,6 +253,13 @@ def _records(placed: Sequence[_Placed], layout: _Layout) -> list[Record]:
                 records[-1] = records[-1]._replace(cells=_merged([records[-1].cells, line.cells], layout.dates | money))
                 last = line
     return records
+
+
+def _runs_on(line: _Placed, says: frozenset[str]) -> bool:
+    """Whether a line with no date and no amount may be more of a description."""
+    pieces = line.strip.pieces
+    sums_up = "total" in says and pieces[-1].kind == "money" and LABELS.find(pieces[-2].cell.text).unknown <= 1
+    return line.inside and not (sums_up or says & {"carried", "continued"} or pieces[0].cell.text == line.strip.section)
 
 
 def _gap(upper: _Placed, lower: _Placed) -> float:

@@ -4,22 +4,34 @@ from collections.abc import Sequence
 
 from oled_bean.importers.pages.lines import PageLine, Word, cell_of, lines_of
 from oled_bean.importers.tables import headings
+from oled_bean.importers.vocabulary import HEADINGS
 
-_GUTTER = 10  # points between the last column's heading and where the box may begin
+_GUTTER = 10  # points between the outermost heading and where the box may begin
 
 
 def parted(words: Sequence[Word], page: int) -> list[PageLine] | None:
     """The page's lines, with the box's before the table's. None if there is no such box."""
     for line in lines_of(words, page):
         cells = [cell_of(phrase) for phrase in line.phrases]
-        roles = [headings.role(cell.text) for cell in cells]
-        if "amount" not in roles or "date" not in roles[: roles.index("amount")]:
+        roles = [headings.role(cell.text) if HEADINGS.find(cell.text).unknown <= 1 else "" for cell in cells]
+        money = [at for at, role in enumerate(roles) if role in headings.MONEY]
+        if not money or "date" not in roles[: money[-1]]:
             continue
-        edge, top = cells[roles.index("amount")].right + _GUTTER, line.middle - 3 * line.height
-        # Further columns have headings on this line; only a box has a figure there.
-        if any(piece.cell.left > edge for piece in line.having("money")):
-            box = [word for word in words if word.left > edge and word.bottom > top]
-            above = [word for word in words if word.bottom <= top]
-            table = [word for word in words if word.left <= edge and word.bottom > top]
-            return [found for part in (above, box, table) for found in lines_of(part, page)]
+        last = money[-1]
+        # A figure on this line is the box's, and so is the label before it.
+        figures = [piece.cell for piece in line.having("money", "number") if piece.cell.left > cells[money[0]].right]
+        if figures:
+            last = max(
+                (at for at in money if at + 1 < len(cells) and cells[at + 1].right < figures[0].left), default=money[0]
+            )
+        first = roles.index("date")
+        while first and roles[first - 1] in ("reference", "description", "cheque"):
+            first -= 1
+        left, right, top = cells[first].left - _GUTTER, cells[last].right + _GUTTER, line.middle - 3 * line.height
+        above = [word for word in words if word.bottom <= top]
+        below = [word for word in words if word.bottom > top]
+        boxes = [word for word in below if word.right < left], [word for word in below if word.left > right]
+        if any(boxes):
+            table = [word for word in below if word.right >= left and word.left <= right]
+            return [found for part in (above, *boxes, table) for found in lines_of(part, page)]
     return None

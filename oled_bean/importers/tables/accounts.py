@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from oled_bean.importers import currencies
 from oled_bean.importers.tables.entries import DATED, SAME_DAY, Entry
-from oled_bean.importers.tables.figures import Figure
+from oled_bean.importers.tables.figures import Figure, carried
 from oled_bean.importers.tables.identity import Mention
 from oled_bean.importers.tables.period import Period
 
@@ -28,7 +28,7 @@ def by_position(
 ) -> list[Part]:
     """A statement begins where, between two rows, a new opening balance, account number or period is printed."""
     rows = sorted({entry.line for entry in entries if entry.standing == DATED})
-    marks = [(figure.line, "opening", abs(figure.amount.number)) for figure in figures if figure.role == "opening"]
+    marks = [(figure.line, "opening", abs(figure.amount.number)) for figure in _openings(figures, rows)]
     news: list[tuple[int, str, object]] = [*marks, *((at, "period", period) for at, period in periods)]
     news += [(mention.line, "number", re.sub(r"\D", "", mention.value)[-4:]) for mention in numbers]
     gaps = defaultdict(list)
@@ -57,6 +57,24 @@ def by_position(
     return [Part(found[at], lines) for at, lines in enumerate(parts)]
 
 
+def _openings(figures: Sequence[Figure], rows: Sequence[int]) -> list[Figure]:
+    """A balance brought forward opens a statement too, if the last has just closed, or was in another currency."""
+
+    def unit(figure: Figure) -> str | None:
+        return figure.amount.unit or currencies.unit_in(figure.label)
+
+    ends = sorted([*(f for f in figures if f.role == "closing"), *carried(figures)], key=lambda figure: figure.line)
+    reopened = [
+        second
+        for first, second in pairwise(ends)
+        if second.role == "carried"
+        and (first.role == "closing" or len({unit(first), unit(second)} & currencies.CODES) == 2)
+        and 0 < bisect_right(rows, first.line) == bisect_right(rows, second.line)
+        and abs(first.amount.number) != abs(second.amount.number)
+    ]
+    return [figure for figure in figures if figure.role == "opening"] + reopened
+
+
 def by_columns(part: Part, paged: bool) -> list[Part]:
     """An export may mix accounts or currencies row by row."""
     codes = [entry.unit for entry in part.entries if entry.unit in currencies.CODES]
@@ -64,4 +82,8 @@ def by_columns(part: Part, paged: bool) -> list[Part]:
     groups = defaultdict(list)
     for entry in part.entries:
         groups[None if paged else entry.account, entry.unit if entry.unit in currencies.CODES else usual].append(entry)
-    return [Part(entries, part.lines) for entries in groups.values()]
+    # Pending rows alone make no statement.
+    found = sorted(groups.values(), key=lambda entries: all(entry.pending for entry in entries))
+    while len(found) > 1 and all(entry.pending for entry in found[-1]):
+        found[0] += found.pop()
+    return [Part(entries, part.lines) for entries in found]

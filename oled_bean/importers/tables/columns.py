@@ -39,10 +39,11 @@ class Columns(NamedTuple):
     balance_before: bool = False  # the balance is the one before the row
     guessed: bool = False  # no heading says which of `debit` and `credit` is which
     rival: int | None = None  # another column that could be, or add to, the amount
+    second: int | None = None  # the amount, on rows in a second currency
 
     @property
     def money(self) -> list[int]:
-        return [at for at in (self.amount, self.cents, self.debit, self.credit) if at is not None]
+        return [at for at in (self.amount, self.second, self.cents, self.debit, self.credit) if at is not None]
 
 
 ROLES = Columns._fields[: Columns._fields.index("description") + 1]
@@ -133,7 +134,7 @@ def _own_account(columns: Sequence[Column]) -> int | None:
 def _money(base: Columns, columns: Sequence[Column]) -> list[Columns]:
     def having(*roles: str) -> list[Column]:
         found = [column for column in columns if column.role in roles and column.is_number]
-        return sorted(found, key=lambda column: (not any(column.used), not column.says & _CHARGED, not column.is_local))
+        return sorted(found, key=lambda c: (not any(c.used), not c.says & _CHARGED, not c.is_local, _is_sparse(c)))
 
     singles, debits, credits = having("amount", "direction"), having("debit"), having("credit")
     singles = [column for column in singles if column.filled]
@@ -144,6 +145,8 @@ def _money(base: Columns, columns: Sequence[Column]) -> list[Columns]:
     balances = [column.at for column in having("balance") if column.filled and "opening" not in LABELS(column.heading)]
     if credits and not debits and len(singles) == 1 and _take_turns(singles[0], credits[0]):
         debits, singles = singles, []
+    elif bool(debits) != bool(credits):  # the other side's heading is a word that is not known
+        debits, credits = debits or _partners(credits[0], columns), credits or _partners(debits[0], columns)
     choices = [_single(base, column, singles) for column in singles]
     if any(column.filled for column in debits + credits):
         debit, credit = (_best_side(found) for found in (debits, credits))
@@ -153,12 +156,36 @@ def _money(base: Columns, columns: Sequence[Column]) -> list[Columns]:
         choices.insert(0 if complete and not (singles and "billed" in singles[0].says) else len(choices), pair)
     if not choices:
         return _by_content(base, columns, balances) or [base._replace(amount=c.at) for c in having("foreign")[:1]]
+    choices = [choice._replace(rival=choice.rival or _converted(choice, columns)) for choice in choices]
     fees = [column.at for column in having("fee") if any(column.used)]
-    if fees and not any("net" in column.says for column in singles):
+    if fees and not any("net" in column.says for column in singles + debits):
         choices = [choice._replace(rival=fees[0]) for choice in choices] + [choices[0]._replace(fee=fees[0])]
     unnamed = [c.at for c in columns if not c.role and c.has_decimals and c.at > choices[0].money[-1]]
     places: list[int | None] = [*balances[:2]] or [None, *unnamed[-1:]]
     return [choice._replace(balance=at) for at in places for choice in choices]
+
+
+def _converted(choice: Columns, columns: Sequence[Column]) -> int | None:
+    """A column under an unknown heading that repeats the amount on most rows may be what the account was charged."""
+    if choice.amount is None or columns[choice.amount].says & _CHARGED or columns[choice.amount].is_local:
+        return None
+    for column in columns:
+        if not column.role and column.has_decimals:
+            pairs = zip(column.amounts, columns[choice.amount].amounts, strict=True)
+            same = [abs(own.number) == abs(other.number) for own, other in pairs if own and other and own.number]
+            if len(same) <= 2 * sum(same) < 2 * len(same):
+                return column.at
+    return None
+
+
+def _partners(known: Column, columns: Sequence[Column]) -> list[Column]:
+    beside = [c for c in columns if abs(c.at - known.at) == 1 and not c.role and c.is_number and any(c.used)]
+    beside = [c for c in beside if c.like_money or all(c.amounts)]  # cheque numbers leave blanks, not zeros
+    return [column for column in beside if not any(map(min, column.used, known.used, strict=True))]
+
+
+def _is_sparse(column: Column) -> bool:
+    return 10 * sum(column.used) < 9 * len(column.used)
 
 
 def _place(column: Column | None) -> int | None:
@@ -173,6 +200,11 @@ def _single(base: Columns, column: Column, singles: Sequence[Column]) -> Columns
     if "cents" in column.says:
         return base._replace(cents=column.at)
 
+    unit = currencies.unit_in(column.heading)
+    for other in singles if unit else ():
+        if currencies.unit_in(other.heading) not in (None, unit) and _take_turns(column, other):
+            return base._replace(amount=column.at, second=other.at)
+
     def sizes(of: Column) -> list[object]:
         return [amount and abs(amount.number) for amount in of.amounts]
 
@@ -183,7 +215,7 @@ def _single(base: Columns, column: Column, singles: Sequence[Column]) -> Columns
 
 def _by_content(base: Columns, columns: Sequence[Column], balances: Sequence[int]) -> list[Columns]:
     free = [c for c in columns if c.role in ("", "description", "type") and c.is_number and any(c.used)]
-    found = [c for c in free if c.has_decimals] or [c for c in free if c.like_money] or free
+    found = _likeliest_money(free)
     base = base._replace(description=tuple(at for at in base.description if at not in [c.at for c in found]))
     for before, move, after in permutations(found[:4], 3):
         rows = zip(before.amounts, move.amounts, after.amounts, strict=True)
@@ -208,11 +240,25 @@ def _by_content(base: Columns, columns: Sequence[Column], balances: Sequence[int
         rival = (
             rest[0] if rest and (balances or rest[1:] or rest[0] < choice.money[0] or owing == [False, True]) else None
         )
-        places: list[int | None] = [*balances] or [*rest[::-1][:2], None]
+        running = [at for at in rest[::-1] if sum(columns[at].used) > 1 or len(columns[at].cells) <= 2]
+        places: list[int | None] = [*balances] or [*running[:2], None]
         proposals += [choice._replace(balance=at, rival=rival) for at in places]
     proposals.sort(key=lambda choice: choice.balance is None)
     earlier = [choice for choice in proposals if choice.balance is not None and choice.balance < choice.money[0]]
     return proposals + [choice._replace(balance_before=True) for choice in earlier]
+
+
+def _likeliest_money(free: Sequence[Column]) -> list[Column]:
+    """Those with decimals, unless they leave most rows empty, as a foreign amount does beside whole yen."""
+    large = [c for c in free if c.like_money or any(amount and amount.number > 99 for amount in c.amounts)]
+    whole = [c for c in large if not _is_sparse(c) and all(len(text) < 9 and text[0] != "0" for text in c.filled)]
+    for found in ([c for c in free if c.has_decimals], [c for c in free if c.like_money]):
+        used = [any(row) for row in zip(*(column.used for column in found), strict=True)]
+        if len(found) == 1 and (partners := _partners(found[0], free)):
+            return sorted([found[0], partners[0]], key=lambda column: column.at)
+        if found:
+            return found if 2 * sum(used) >= len(used) or not whole else whole
+    return large or list(free)  # small whole numbers count instalments or rows
 
 
 def _is_idle(column: Column, amount: Column) -> bool:
@@ -236,7 +282,7 @@ def _with_currency(choice: Columns, columns: Sequence[Column]) -> Columns:
         originals += [c for c in columns if c.role == "amount" and c.filled and not (c.says & _CHARGED or c.is_local)]
     foreign = originals[0] if originals else None
     named = [column for column in columns if column.is_currency and column.role not in ("other", "fee")]
-    plain = [column for column in named if column.role != "foreign_currency"]
+    plain = [column for column in named if "foreign" not in column.says and not _is_occasional(column, amount)]
     own = min(
         plain, key=lambda c: (not c.says & {"billed", "account", "posted"}, abs(c.at - amount.at - 0.4)), default=None
     )
@@ -247,6 +293,12 @@ def _with_currency(choice: Columns, columns: Sequence[Column]) -> Columns:
     if own and currencies.unit_in(amount.heading) in currencies.CODES:  # "Amount (EUR)" outranks a column
         own, theirs = None, theirs or own
     return choice._replace(currency=_place(own), foreign=_place(foreign), foreign_currency=_place(theirs))
+
+
+def _is_occasional(currency: Column, amount: Column) -> bool:
+    """The account's currency is on every row; one that is named only now and then is a foreign one."""
+    named = [bool(text) for text, used in zip(currency.cells, amount.used, strict=True) if used]
+    return 2 * sum(named) < len(named) and not currency.says & {"debit", "credit", "account", "billed"}
 
 
 def _pinned(table: Table, pins: Mapping[str, str]) -> dict[str, int]:

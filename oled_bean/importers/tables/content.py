@@ -38,7 +38,8 @@ class Column:
         if self.role == "date" and self.has_decimals and self.filled:  # "Wert" and "Valeur" name a date or an amount
             self.role = ""
         self.used = [bool(amount and amount.number) for amount in self.amounts]
-        units = [currencies.unit(text) for text in cells if text]
+        named = "currency" in self.says
+        units = [currencies.unit(text) or (named and currencies.unit(text.upper())) for text in cells if text]
         self.is_currency = bool(units) and 2 * sum(map(bool, units)) > len(units)
 
     @property

@@ -16,6 +16,7 @@ from oled_bean.importers.vocabulary import FLOW, HEADINGS, LABELS
 
 BALANCES = frozenset({"opening", "closing", "carried", "balance"})
 _FOREIGN = re.compile(r"\b([A-Z]{3}) ?(\d[\d.,]*\d)(?![\d/:-])|(?<![\d/:*#-])(\d[\d.,]*[.,]\d+) ?([A-Z]{3})\b")
+_WORD = re.compile(r"[^\W\d_]{2}")
 # How sure it is that a record with no date of its own is a transaction. A lookalike begins as a total does.
 DATED, SAME_DAY, LOOKALIKE, CHARGE, STRAY = range(5)
 
@@ -37,6 +38,8 @@ class Entry(NamedTuple):
     unit: str | None = None
     account: str | None = None
     foreign: tuple[Decimal, str] | None = None
+    direction: str = ""  # its cell in the column of directions
+    undone: bool = False  # its status is "reversed", which some banks offset with another row and some do not
 
 
 class Sorted(NamedTuple):
@@ -46,11 +49,12 @@ class Sorted(NamedTuple):
 
 
 def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) -> Sorted:
-    reader = _Reader(table, columns, mark)
+    reader = _Reader(table, columns, mark, paged)
     entries: list[Entry] = []
     unread, blank = [], []
     last: Stamp | None = None
     subtotal = ""  # "Total paid out", where a day's total heads its rows
+    resumed = False  # such a total, with no date of its own, has not ended the day
     reach = -2  # the last line of the latest entry, whose description may run on below it
     for position, record in enumerate(table.records):
         printed = _cell(record, columns.date)
@@ -62,15 +66,21 @@ def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) ->
         if dated and not (paged or balance) and columns.balance is not None:
             # A row that the balance has not taken in yet may say so anywhere, or have its amount set aside.
             pending |= "unsettled" in FLOW(" ".join([description, *(record.cells[at] for at in columns.kinds)]))
-            if not amount and reader.is_unbooked(record):
-                amount, pending = Amount(Decimal(0)), True
+        if dated and not (paged or amount) and columns.balance is not None and reader.is_unbooked(record):
+            amount, pending = Amount(Decimal(0)), True
         last = stamp or posted or last
         at_edge = paged or position < 2 or position >= len(table.records) - 2
         if dated and _is_dated_total(description, paged):
             subtotal = description
             continue
+        if dated and not paged and position == len(table.records) - 1 and reader.sums_up(record, entries):
+            continue
+        if not dated and subtotal and last and _is_dated_total(description, paged) and FLOW(description):
+            subtotal, resumed = description, True  # the same day's other total
+            continue
         subtotal = "" if dated else subtotal
         labelled = not dated and _is_labelled(record)
+        resumed &= not (dated or labelled)
         if labelled and (
             not amount
             or columns.balance is None
@@ -108,13 +118,13 @@ def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) ->
                 unread.append(record.line)
             continue
         standing = DATED if dated or pending else LOOKALIKE if labelled else SAME_DAY
-        if standing and (record.adrift or not last):
+        if standing and ((record.adrift and not resumed) or not last):
             standing = CHARGE if "charge" in LABELS(description) else STRAY
         reach = record.line
         entries.append(
             Entry(
                 record.line,
-                (number, subtotal or record.section),
+                (number, subtotal or record.section or reader.title),
                 last if standing <= LOOKALIKE else None,
                 posted if stamp else None,
                 amount,
@@ -129,9 +139,33 @@ def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) ->
                 reader.unit(record, amount),
                 _cell(record, columns.account).strip("'") or None,
                 reader.foreign(record, description, amount),
+                _cell(record, columns.direction),
+                "undone" in FLOW.whole(_cell(record, columns.status)),
             )
         )
+    if not paged:
+        unread += _out_of_place(table, entries, reader)
     return Sorted(entries, unread, blank)
+
+
+def _out_of_place(table: Table, entries: Sequence[Entry], reader: _Reader) -> list[int]:
+    """Rows that read well enough one by one, and that the rest of their table gives away."""
+    records = {record.line: record for record in table.records}
+    rows = [records[entry.line] for entry in entries]
+    # A row of 0.00 may have its money in a column whose heading is not known.
+    zeros = [records[entry.line] for entry in entries if not (entry.amount.number or entry.pending)]
+    named = [at for at, heading in enumerate(table.headings) if headings.role(heading) and len(zeros) < len(rows)]
+    if stray := [record.line for record in zeros if reader.has_stray_money(record, named)]:
+        return stray
+    if any(table.headings) or len(rows) < 3 or reader.columns.balance is not None:
+        return []
+    # With no header, a balance may stand first or last with nothing to mark it but the words that it lacks.
+    return [
+        edge.line
+        for edge in (rows[0], rows[-1])
+        if not any(_WORD.search(text) for text in edge.cells)
+        and all(any(map(_WORD.search, row.cells)) for row in rows if row is not edge)
+    ]
 
 
 def _cell(record: Record, at: int | None) -> str:
@@ -152,7 +186,8 @@ def is_only_a_label(text: str) -> bool:
     """True of "Total withdrawals" and "New balance", and not of the shops Total Energies and New Balance Boston."""
     known = sum(len(phrase.split()) for phrase, _ in HEADINGS.find(text).phrases if not LABELS(phrase))
     months = sum(any(map(str.isalpha, text[start:end])) for _, start, end in dates.find(text))
-    return LABELS.find(text).unknown <= known + months
+    units = sum(word in currencies.CODES for word in re.findall(r"\b[A-Z]{3}\b", text))
+    return LABELS.find(text).unknown <= known + months + units
 
 
 def _is_labelled(record: Record) -> bool:
@@ -186,13 +221,21 @@ def _is_dated_balance(record: Record, description: str, at_edge: bool) -> bool:
 
 
 class _Reader:
-    def __init__(self, table: Table, columns: Columns, mark: str) -> None:
+    def __init__(self, table: Table, columns: Columns, mark: str, paged: bool) -> None:
         self.table, self.columns, self.mark = table, columns, mark
         self.units = [currencies.unit_in(table.headings[at]) for at in (*columns.money, columns.balance or 0)]
         self.books = columns.posted is not None and "posted" in headings.meanings(table.headings[columns.posted])
         # Some banks print a whole column negative. Elsewhere a negative debit is a reversal.
         self.turn = {at: -1 if self._mostly_negative(table.records, at) else 1 for at in columns.money}
         self.spent = columns.amount is not None and "spent" in headings.meanings(table.headings[columns.amount])
+        # A table of numbered cheques, with nothing else to say of them, needs no title.
+        numbered = [heading for heading in table.headings if headings.role(heading) == "cheque"]
+        self.title = "cheques" if paged and numbered and not columns.description and columns.balance is None else ""
+        # Gross, fee and net are an account's own books, where most rows may well be money in.
+        says = [headings.meanings(heading) for heading in table.headings]
+        net = columns.amount is not None and "net" in says[columns.amount] and any("fee" in some for some in says)
+        parsed = (self.parse(record, columns.amount) for record in table.records)
+        self.takings = net and any(found and found.number < 0 for found in parsed)
         self.directed = columns.direction is not None and not self._signs_repeat_direction()
 
     def parse(self, record: Record, at: int | None) -> Amount | None:
@@ -228,6 +271,8 @@ class _Reader:
             amount = _sided(amount, amount.number * way)
         elif self.spent and not amount.side:
             amount = _sided(amount, -amount.number * self.turn[columns.money[0]])
+        elif self.takings:
+            amount = amount._replace(plus=amount.number > 0)
         if (fee := self.parse(record, columns.fee)) and fee.number:
             net = amount.held(1) - abs(fee.number)
             amount = _sided(amount, net) if amount.side else amount._replace(number=net)
@@ -236,7 +281,9 @@ class _Reader:
     def unit(self, record: Record, amount: Amount) -> str | None:
         balance = self.parse(record, self.columns.balance)
         column = currencies.unit(_cell(record, self.columns.currency).upper())
-        found = [unit for unit in (column, amount.unit, *self.units, balance and balance.unit) if unit]
+        second = self.parse(record, self.columns.second)
+        units = self.units[1:] if second and second.number else self.units
+        found = [unit for unit in (column, amount.unit, *units, balance and balance.unit) if unit]
         if not found and (original := self.parse(record, self.columns.foreign)) and original.number == amount.number:
             return currencies.unit(_cell(record, self.columns.foreign_currency))  # nothing was converted
         return next((unit for unit in found if unit in currencies.CODES), found[0] if found else None)
@@ -258,17 +305,27 @@ class _Reader:
             return abs(original.number), code
         return None
 
+    def sums_up(self, record: Record, entries: Sequence[Entry]) -> bool:
+        """A dated "Total" is a filling station, unless it has both sides or is the sum of the rows above it."""
+        if not any("total" in LABELS.whole(text) for text in record.cells) or len(entries) < 2:
+            return False
+        sides = [found for at in self.columns.money if (found := self.parse(record, at)) and found.number]
+        amount = self.amount(record)
+        return len(sides) > 1 or bool(amount and amount.held(1) == sum(entry.amount.held(1) for entry in entries))
+
     def is_unbooked(self, record: Record) -> bool:
         return self.books and amounts.is_blank(_cell(record, self.columns.posted))
 
-    def has_stray_money(self, record: Record) -> bool:
+    def has_stray_money(self, record: Record, ignored: Sequence[int] = ()) -> bool:
         """Its cells have slipped, as when a description holds the delimiter with no quotes around it."""
-        known = (self.columns.balance, self.columns.foreign, self.columns.rival, self.columns.date)
+        known = (self.columns.balance, self.columns.foreign, self.columns.rival, self.columns.date, *ignored)
         found = (amounts.parse(text) for at, text in enumerate(record.cells) if at not in known)
-        return any(amount and amount.mark and amount.number for amount in found)
+        return any(amount and (amount.mark or amount.unsure) and amount.number for amount in found)
 
     def _side(self, record: Record, at: int | None) -> Decimal:
         amount = self.parse(record, at)
+        if amount and amount.side and not self.columns.guessed:  # its own DR or CR outranks the heading
+            return amount.held(1) * (1 if at == self.columns.credit else -1)
         return amount.number * self.turn[at] if amount and at is not None else Decimal(0)
 
     def _mostly_negative(self, records: Sequence[Record], at: int) -> bool:

@@ -35,7 +35,7 @@ def find(lines: Sequence[Line], rows: Container[int], mark: str, paged: bool) ->
                 continue  # points or a count, where money has decimals
             label = beside
             if not _role(beside) and not (LABELS(beside) & {"aside", "number"}):
-                label = _strongest(above(lines, at, cell, rows))
+                label = _strongest(above(lines, at, _with_its_unit(line, cell), rows))
                 if beside and _role(label) not in ("opening", "closing"):
                     continue
             elif _role(beside) == "total" and len(line.cells) > 2:
@@ -45,6 +45,11 @@ def find(lines: Sequence[Line], rows: Container[int], mark: str, paged: bool) ->
             if role := _role(label):
                 found.append(Figure(role, amount, at, label))
     return found
+
+
+def carried(found: Sequence[Figure]) -> list[Figure]:
+    """The balances carried forward, without the totals that stand before them on their lines."""
+    return list({figure.line: figure for figure in found if figure.role == "carried"}.values())
 
 
 def above(lines: Sequence[Line], at: int, cell: Cell, rows: Container[int] = ()) -> Iterator[str]:
@@ -63,6 +68,12 @@ def above(lines: Sequence[Line], at: int, cell: Cell, rows: Container[int] = ())
             continue
         text, taken, cell = f"{over.text} {text}".strip(), taken + 1, over
         yield text
+
+
+def _with_its_unit(line: Line, cell: Cell) -> Cell:
+    """A label may stand over the currency, at the other end of the box from its figure."""
+    before = line.cells[line.cells.index(cell) - 1]
+    return cell._replace(left=before.left) if before.left < cell.left and currencies.unit(before.text) else cell
 
 
 def _strongest(labels: Iterable[str]) -> str:

@@ -55,7 +55,8 @@ def role(heading: str) -> str:
 
 def heads_a_table(texts: Sequence[str]) -> bool:
     roles = {role(text) for text in texts if 0 < len(text) < 80}
-    return bool(roles & {"date", "time"} and roles & {"amount", "debit", "credit", "payment"})
+    money = roles & {"amount", "debit", "credit", "payment"} or roles >= {"foreign", "direction"}
+    return bool(roles & {"date", "time"} and money)
 
 
 def is_pinned(texts: Sequence[str], pins: Mapping[str, str]) -> bool:

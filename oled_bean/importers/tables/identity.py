@@ -125,6 +125,12 @@ def language(headings: Sequence[str]) -> str:
     return votes.most_common(1)[0][0] if 2 * votes.total() > english else "en" if english else ""
 
 
+def script(texts: Sequence[str]) -> str:
+    """For a table with no headings: the language, where its script belongs to no other."""
+    joined = fold(" ".join(texts))
+    return next((code for code in ("th", "ja", "ko") if re.search(_SCRIPTS[code], joined)), "")
+
+
 @lru_cache(maxsize=8)  # each statement in a file asks
 def institution(heading: tuple[str, ...], texts: tuple[str, ...]) -> str | None:
     """`heading` is what stands above the first row; further down, other banks are named too."""
@@ -141,13 +147,18 @@ def stated_unit(lines: Sequence[Line], context: Sequence[int]) -> str | None:
     """As in "Currency: EUR", or a code beside the account's number."""
     for at in context:
         line = lines[at]
-        if (
-            len(line.text) < 120
-            and LABELS(line.text) & {"currency", "number"}
-            and (unit := currencies.unit_in(line.text))
-        ):
+        if len(line.text) < 120 and _states_unit(line) and (unit := currencies.unit_in(line.text)):
             return unit
         for cell in line.cells:
             if (unit := currencies.unit(cell.text)) and any("currency" in LABELS(t) for t in above(lines, at, cell)):
                 return unit
     return None
+
+
+def _states_unit(line: Line) -> bool:
+    """Not so "Foreign currency USD 11.00" under a row, nor a sentence about conversion."""
+    if not LABELS(line.text) & {"currency", "number"} or "foreign" in HEADINGS(line.text):
+        return False
+    return "number" in LABELS(line.text) or any(
+        "currency" in found.meanings and found.unknown <= 4 for found in map(LABELS.find, (c.text for c in line.cells))
+    )

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
+from itertools import accumulate
 
 from oled_bean.errors import Usage
 from oled_bean.importers import amounts, currencies, dates
@@ -13,7 +14,7 @@ from oled_bean.importers.tables.columns import Columns
 from oled_bean.importers.tables.entries import Entry
 from oled_bean.importers.tables.figures import Figure
 from oled_bean.importers.vocabulary import LABELS, fold
-from oled_bean.money import places
+from oled_bean.money import ZERO, places
 
 _MOST_PROPOSALS = 8
 _MOST_QUIET_LINES = 600
@@ -59,7 +60,7 @@ def _read(document: Document, chosen: dict[int, Columns], hints: Hints) -> Readi
         _figures(document, chosen, rows | {e.line for e in listed if e.standing == entries.LOOKALIKE}, mark),
         identity.numbers(lines, context),
         period.ranges(lines, context),
-        identity.language(headings),
+        identity.language(headings) or identity.script([entry.description for entry in listed[:20]]),
         mark,
     )
     parts = accounts.by_position(listed, file.figures, file.numbers, file.periods, len(lines))
@@ -70,12 +71,18 @@ def _read(document: Document, chosen: dict[int, Columns], hints: Hints) -> Readi
     unread = [line for some in found for line in some.unread]
     doubt = next((result.doubt for result in results if result.doubt), None)
     if not all(result.sealed for result in results):
-        unread += _strays(file, listed) if paged else []
+        # In an export, rows may stand above the first header that is known.
+        tabled = {record.line for at in chosen for record in document.tables[at].records}
+        unread += _strays(file, listed, listed[0].line) if paged else sorted(set(_strays(file, listed, 0)) - tabled)
         # Running balances show that a line with no amount moved no money only if they stand on both sides of it.
         vouched = range(listed[0].line, listed[-1].line) if _all_tied(results) else ()
         unread += [line for some in found for line in some.blank if line not in vouched]
         if unread:
             doubt = doubts.about_line(lines[unread[0]], "looks like a transaction, but cannot be read", len(unread))
+    elif paged and _has_other_balances(file, results) and (unread := unread + _strays(file, listed, 0)):
+        doubt = doubts.about_line(
+            lines[unread[0]], "looks like a transaction that the balances do not account for", len(unread)
+        )
     if (
         paged
         and _all_tied(results)
@@ -99,7 +106,7 @@ def _quiet(document: Document, hints: Hints) -> Reading | None:
         return None
     found = figures.find(lines, (), "", document.is_page)
     file = File(document, {}, hints, every, found, identity.numbers(lines, every), period.ranges(lines, every), "", "")
-    statement = None if _strays(file, []) else quiet(file)
+    statement = None if _strays(file, [], 0) else quiet(file)
     return statement and Reading(document.format, [statement], holder=holder.find(lines, statement.institution))
 
 
@@ -122,7 +129,7 @@ def _figures(document: Document, chosen: dict[int, Columns], rows: set[int], mar
     return found
 
 
-def _strays(file: File, listed: Sequence[Entry]) -> list[int]:
+def _strays(file: File, listed: Sequence[Entry], start: int) -> list[int]:
     """Lines of a page that begin with a date and hold an amount, yet are no row, no balance and no daily balance."""
     lines = file.document.lines
     known = {figure.line for figure in file.figures} | {entry.line for entry in listed}
@@ -131,12 +138,25 @@ def _strays(file: File, listed: Sequence[Entry]) -> list[int]:
     return [
         at
         for at in file.context
-        if at > (listed[0].line if listed else -1) and at not in known and dates.parse(lines[at].cells[0].text)
+        if at >= start and at not in known and dates.parse(lines[at].cells[0].text)
         if any(
             (amount := amounts.parse(cell.text)) and amount.number and not amount.bare for cell in lines[at].cells[1:]
         )
         if not LABELS(lines[at].text) & entries.BALANCES
     ]
+
+
+def _has_other_balances(file: File, results: Sequence[Assembled]) -> bool:
+    """Whether the page opens on no balance, or on one that no statement reaches, so that the seals cover a part."""
+    reached = {
+        abs(balance)
+        for result in results
+        for balance in accumulate(
+            (row.amount for row in result.statement.rows), initial=result.statement.opening or ZERO
+        )
+    }
+    starts = [figure for figure in file.figures if figure.role == "opening"] + figures.carried(file.figures)
+    return not starts or any(figure.amount.number and abs(figure.amount.number) not in reached for figure in starts)
 
 
 def _assemble(file: File, parts: Sequence[accounts.Part]) -> list[Assembled]:
@@ -162,7 +182,13 @@ def _decimal_mark(document: Document, chosen: dict[int, Columns], hints: Hints) 
     units = (currencies.unit_in(line.text) for line in document.lines[:60])
     unit = next((unit for unit in units if unit in currencies.CODES), hints.currency)
     marks = [mark for mark in ".," if any(mark in text for text in texts)]
-    return marks[0] if unit and places(unit) == 3 and marks else ""
+    if unit and places(unit) == 3 and marks:
+        return marks[0]
+    # Amounts that all read two ways are written as the table's other numbers are, such as its exchange rates.
+    if all(amount.unsure for amount in map(amounts.parse, texts) if amount and amount.number):
+        records = (record for table in chosen for record in document.tables[table].records[:200])
+        return amounts.decimal_mark(text for record in records for text in record.cells if not dates.parse(text))
+    return ""
 
 
 def _layout(document: Document, chosen: dict[int, Columns]) -> str:

@@ -33,13 +33,13 @@ def schemes(entries: Sequence[Entry], kind: Kind | None, paged: bool) -> Iterato
     if sides:
         # Unmarked amounts go the other way from the marked ones.
         polarity = 1 if signed and kind != "card" else -min(sides) if len(sides) == 1 else -1
-        unknown = [entry.line for entry in plain if not signed and (len(sides) > 1 or entry.words)]
+        unknown = [entry.line for entry in plain if not signed and (len(sides) > 1 or entry.direction)]
         yield Scheme([amount.held(polarity) for amount in amounts], True, unknown)
         yield Scheme([amount.held(-polarity) for amount in amounts], True, [entry.line for entry in plain])
     elif not signed and any(amount.plus for amount in amounts) and not all(entry.amount.plus for entry in plain):
         yield Scheme([amount.number if amount.plus else -amount.number for amount in amounts], True)
     else:
-        ways = [] if signed else [flow(entry.words, kind) for entry in entries]
+        ways = [] if signed or any(amount.plus for amount in amounts) else [_typed(entry, kind) for entry in entries]
         if ways and all(ways):
             yield Scheme([amount.number * way for amount, way in zip(amounts, ways, strict=True)], True)
         mixed = not signed and {1, -1} <= {flow(entry.words or entry.description, kind) for entry in plain}
@@ -73,12 +73,23 @@ def flow(text: str, kind: Kind | None) -> int:
     return way or (side(text) if len(text) < 12 else 0)
 
 
+def _typed(entry: Entry, kind: Kind | None) -> int:
+    """A card is repaid by a direct debit, which is money in for all that."""
+    way = flow(entry.words, kind)
+    return 1 if way and kind == "card" and "repayment" in FLOW(entry.description) else way
+
+
 def orientation(entries: Sequence[Entry], moves: Sequence[Decimal], kind: Kind | None, english: bool) -> int:
     """Short of a proof: 1 if the moves are from the holder's side, -1 if reversed, 0 if nothing tells."""
     ups, downs = sum(move > 0 for move in moves), sum(move < 0 for move in moves)
     agree, disagree = votes(entries, moves, kind)
     if kind != "card" and any(entry.amount.plus or (downs and entry.balance) for entry in entries):
         return 1
+    marks = {side(entry.words) * (1 if move > 0 else -1) for entry, move in zip(entries, moves, strict=True) if move}
+    if ups and downs and marks in ({1}, {-1}):  # every row says which side it is on
+        return marks.pop()
+    if not ups and kind != "bank" and all("repayment" in FLOW(entry.description) for entry in entries):
+        return -1 if kind else 0
     if not downs:  # all purchases, or all deposits
         if not agree and (disagree >= ups or (kind == "card" and ups > 1)):
             return -1
@@ -92,7 +103,8 @@ def orientation(entries: Sequence[Entry], moves: Sequence[Decimal], kind: Kind |
         if not earned and -min(moves) > 2 * max(moves):
             return 0
     if disagree > 2 * agree and (kind == "card" or (kind is None and ups >= downs)):
-        return -1 if kind or english or ups > 2 * downs else 0
+        enough = disagree > 1 or len(moves) <= 4  # one stray word does not turn a whole file round
+        return -1 if kind or (enough and (english or ups > 2 * downs)) else 0
     if kind is None and ups > (2 if english else 4) * downs and agree <= downs:
         return 0  # the few negative rows may be a card's repayments, whatever they are called
     if agree > 2 * disagree or (downs > ups and disagree <= agree + 1):

@@ -169,7 +169,9 @@ def _facing(problem: Problem, tied: Sequence[Solution], likely: int) -> Solution
     running = any(entry.balance for entry in first.entries)
     if problem.kind == "card":
         if printed > 0:  # debt, unless the rows say that this is no card after all
-            return as_debt._replace(sign_unsure=lean > 0 and (running or agree > disagree + 1))
+            spelt = all(entry.amount.plus or entry.amount.number < 0 for entry in first.entries)  # + and - on every row
+            doubtful = (lean > 0 and (running or agree > disagree + 1)) or (spelt and as_debt.reversed and lean >= 0)
+            return as_debt._replace(sign_unsure=doubtful)
         # A card in credit, or one whose debt is printed negative.
         if lean > 0 and any(entry.amount.plus for entry in first.entries) and not upright.reversed:
             return upright  # every figure has its sign, and most rows are money out
@@ -210,7 +212,10 @@ def _printed(problem: Problem, role: str, polarity: int) -> Printed:
     if not own and any((figure.line < rows.start) == (role == "opening") for figure in carried):
         # Above the first row it is the opening, unless the rows run newest first and it is the closing.
         own = having(carried, "carried") if len(carried) > 1 or having(problem.figures, "opening", "closing") else []
-    loose = ("carried", "balance", "total") if role == "closing" and problem.paged else ("carried", "balance")
+    # A total may be the closing, unless the one account on the page has a balance to be that.
+    balances = set(having(problem.figures, "balance")) - {*having(problem.figures, "opening"), Decimal(0)}
+    summed = role == "closing" and problem.paged and (problem.elsewhere or not balances)
+    loose = ("carried", "balance", "total") if summed else ("carried", "balance")
     possible = having(problem.figures, *loose)
     if not having(problem.figures, "opening", "closing"):
         # Among many unnamed balances some pair would tie by chance, so only the outermost count.
