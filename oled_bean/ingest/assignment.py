@@ -13,18 +13,26 @@ def shift_chains(edges: list[tuple[int, int]], taken: dict[int, int], is_due: Ca
     options: dict[int, list[int]] = defaultdict(list)
     for row, at in edges:
         options[row].append(at)
+    # What earlier searches walked in vain is walked again only for a row that a free candidate there would suit.
+    walked: set[int] = set()
+    unsuited: set[int] = set()
     for start in sorted(options.keys() - set(taken.values())):
+        if any(is_due(start, at) for at in unsuited):
+            walked, unsuited = set(), set()
         came_by: dict[int, tuple[int, int | None]] = {}  # candidate → the row that wants it, and the one that row has
         queue: list[tuple[int, int | None]] = [(start, None)]
         free = None
         for row, has in queue:
             for at in options[row]:
-                if at not in came_by and free is None:
+                if at not in came_by and at not in walked and free is None:
                     came_by[at] = (row, has)
                     if at in taken:
                         queue.append((taken[at], at))
                     elif is_due(start, at):
                         free = at
+        if free is None:
+            walked.update(came_by)
+            unsuited.update(at for at in came_by if at not in taken)
         while free is not None:
             taken[free], free = came_by[free]
 
@@ -44,6 +52,7 @@ def _displace(edges: list[tuple[int, int]], partners: dict[int, int], needed: se
     for one, partner in edges:
         options[one].append(partner)
     holders = {partner: one for one, partner in partners.items()}
+    hopeless: set[int] = set()  # needed ones that can only move one another along
     for start in sorted((needed & options.keys()) - partners.keys()):
         moves: dict[int, tuple[int, int] | None] = {start: None}  # who gives way → who takes its partner, and which
         queue = [start]
@@ -53,7 +62,9 @@ def _displace(edges: list[tuple[int, int]], partners: dict[int, int], needed: se
                     one, holders[move[1]] = move[0], move[0]
                 break
             for partner in options[one]:
-                if partner in holders and holders[partner] not in moves:
+                if partner in holders and holders[partner] not in moves and holders[partner] not in hopeless:
                     moves[holders[partner]] = (one, partner)
                     queue.append(holders[partner])
+        else:
+            hopeless.update(moves)
     return {one: partner for partner, one in holders.items()}

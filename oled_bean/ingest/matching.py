@@ -1,6 +1,6 @@
 """Which rows are postings that the ledger has already. One row, one posting; amounts are always exact."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from oled_bean.books.statements import Covered
@@ -8,6 +8,8 @@ from oled_bean.importers.statement import Row
 from oled_bean.ingest import assignment, periods, restatements
 from oled_bean.ingest.candidates import DRIFT, USUAL_DRIFT, Candidate
 from oled_bean.ingest.likeness import Edge, Judge, Verdict
+from oled_bean.ingest.overlap import Overlap
+from oled_bean.store import model
 from oled_bean.store.index import Index
 
 
@@ -19,17 +21,20 @@ class Matches(NamedTuple):
 
 def match(index: Index, new: Covered, rows: Sequence[Row], found: list[Candidate]) -> Matches:
     rows = with_posting_dates(rows)
-    judge = Judge(index, new, rows, found)
-    edges = sorted(judge.edges())
+    overlap = Overlap(new, rows, found, is_card=model.is_within(new.account, index.roots.liabilities))
+    edges = sorted(Judge(index, overlap).edges())
+    recurring = [edge for edge in edges if found[edge.candidate].files and overlap.recurs(rows[edge.row].amount)]
     sure = [edge for edge in edges if edge.verdict is Verdict.SAME]
     taken: dict[int, int] = {}  # candidate → row
     _take_best(sure, taken)
-    assignment.shift_chains([(edge.row, edge.candidate) for edge in sure], taken, judge.is_due)
-    taken = _prefer_needed(judge, sure, taken)
-    if recurring := [edge for edge in edges if judge.recurs(edge)]:
-        taken = _complete(judge, sorted(recurring, key=lambda edge: edge.verdict), taken)
-    certain = set(taken)
-    assignment.shift_chains([(e.row, e.candidate) for e in sure if judge.recurs(e)], taken, judge.may_be_shared)
+    assignment.shift_chains(_pairs(sure), taken, overlap.is_due)
+    taken = _prefer_needed(overlap, sure, taken)
+    if recurring:
+        taken = _complete(overlap, sorted(recurring, key=lambda edge: edge.verdict), taken)
+    certain = set(taken)  # a pair that is added from here on is a question
+    assignment.shift_chains(
+        _pairs(edge for edge in recurring if edge.verdict is Verdict.SAME), taken, overlap.may_be_shared
+    )
     same = {row: found[at] for at, row in taken.items() if at in certain}
     _take_best([edge for edge in edges if edge.verdict is not Verdict.AT_NEED], taken)
     doubtful = {row: found[at] for at, row in taken.items() if row not in same}
@@ -46,6 +51,10 @@ def with_posting_dates(rows: Sequence[Row]) -> Sequence[Row]:
     return [row if row.posted else row._replace(posted=row.date) for row in rows]
 
 
+def _pairs(edges: Iterable[Edge]) -> list[tuple[int, int]]:
+    return [(edge.row, edge.candidate) for edge in edges]
+
+
 def _take_best(edges: list[Edge], taken: dict[int, int]) -> None:
     placed = set(taken.values())
     for edge in edges:
@@ -54,23 +63,23 @@ def _take_best(edges: list[Edge], taken: dict[int, int]) -> None:
             placed.add(edge.row)
 
 
-def _prefer_needed(judge: Judge, edges: list[Edge], taken: dict[int, int]) -> dict[int, int]:
+def _prefer_needed(overlap: Overlap, edges: list[Edge], taken: dict[int, int]) -> dict[int, int]:
     """What lies inside a proved period must be on its statement, so it goes before a namesake just outside."""
-    proofs = {covered for item in judge.found for covered in item.files if periods.is_proved(covered)}
-    rows = {at for at, row in enumerate(judge.rows) if any(proof.holds(row.posted or row.date) for proof in proofs)}
-    postings = {at for at, item in enumerate(judge.found) if periods.is_proved(judge.new) and judge.expects(item)}
-    return assignment.displace_both([(edge.row, edge.candidate) for edge in edges], taken, rows, postings)
+    proofs = {covered for item in overlap.found for covered in item.files if periods.is_proved(covered)}
+    rows = {at for at, row in enumerate(overlap.rows) if any(proof.holds(row.posted or row.date) for proof in proofs)}
+    postings = {at for at, item in enumerate(overlap.found) if periods.is_proved(overlap.new) and overlap.expects(item)}
+    return assignment.displace_both(_pairs(edges), taken, rows, postings)
 
 
-def _complete(judge: Judge, edges: list[Edge], taken: dict[int, int]) -> dict[int, int]:
+def _complete(overlap: Overlap, edges: list[Edge], taken: dict[int, int]) -> dict[int, int]:
     """Like fares are interchangeable, and earlier files may have paired them crosswise. Only their count matters."""
-    pairs = [(edge.row, edge.candidate) for edge in edges]
+    pairs = _pairs(edges)
 
     def needed(drift: int) -> tuple[set[int], set[int]]:
         rows, postings = map(set, zip(*pairs, strict=True))
         return (
-            {at for at in rows if judge.must_be_there(judge.rows[at], drift)},
-            {at for at in postings if judge.must_be_here(judge.found[at], drift)},
+            {at for at in rows if overlap.must_be_there(overlap.rows[at], drift)},
+            {at for at in postings if overlap.must_be_here(overlap.found[at], drift)},
         )
 
     rows, postings = needed(DRIFT)
