@@ -61,10 +61,14 @@ def parser_of(command: Command, family: Sequence[Command] = ()) -> argparse.Argu
         epilog=f"example:\n  {command.example}" + (f"\n\n{_listing(children, 1)}" if children else ""),
         formatter_class=_formatter,
         allow_abbrev=False,
-        color=False,  # as the overview is, and choosing colours costs an import on every run
+        add_help=False,
+        color=False,  # as the overview is
     )
+    # Added to the parser itself, each argument is tried on a formatter, whose colour themes take 10 ms to import.
+    positional, optional = parser.add_argument_group("arguments"), parser.add_argument_group("options")
+    optional.add_argument("-h", "--help", action="help", help="show this help")
     for name, options in (*command.arguments, *([DRY_RUN] if command.writes else [])):
-        parser.add_argument(name, **options)
+        (optional if name.startswith("-") else positional).add_argument(name, **options)
     everywhere = parser.add_argument_group("on every command")
     for name, options in GLOBAL:
         everywhere.add_argument(name, **options)
@@ -72,7 +76,6 @@ def parser_of(command: Command, family: Sequence[Command] = ()) -> argparse.Argu
 
 
 def _formatter(prog: str) -> argparse.HelpFormatter:
-    # Left to find the width itself, argparse imports shutil and three compression libraries on every run.
     width = os.get_terminal_size().columns if sys.stdout.isatty() else 0
     return argparse.RawDescriptionHelpFormatter(prog, max_help_position=30, width=min(width or 100, 120) - 2)
 
