@@ -18,6 +18,7 @@ _SCIENTIFIC = re.compile(r"-?\d\.\d{1,14}[eE][-+]0?\d")  # larger ones are ids t
 _LOST_SIGN = re.compile("(?<!\\d)[·\ufffd\ue000-\uf8ff](?= ?\\d)")  # a currency sign that the font does not name
 _RUPEE = re.compile(r"^([-+ ]*)[C`] ?(?=[\d,]+\.\d\d)")  # Indian fonts draw their sign for these characters
 _SIDES = {"cr": 1, "c": 1, "h": 1, "dr": -1, "db": -1, "d": -1, "s": -1, "od": -1, "af": -1, "bij": 1}
+_SIDES |= {"/credit": 1, "/debit": -1, "/debet": -1}  # as in "12,00 +/CREDIT"
 _ALIKE = str.maketrans("−–—‐‑‒△▲’‘`٫٬", "--------'''.,", "\u200b\u200e\u200f\u202a\u202b\u202c\ufeff⧫♦◆†‡")
 _NOTHING = re.compile(r"[\W_]*|n/?a|null|nil|none|nan", re.IGNORECASE)
 MOST_DIGITS = 15

@@ -35,6 +35,8 @@ _FORMS = tuple(
 )
 _START = re.compile(r"(?<![\d.,/])\d|(?<![^\W\d_])[^\W\d_](?=[^\s\d]{0,14}[ /-]?\d)|令和|平成|民國")
 _COMPACT = re.compile(r"(\d{4}) (\d\d) (\d\d)|(\d\d?) (\d\d?) (\d{4})|(\d{8})(?:\d{6}(?:\.\d+)?|\d{4})?")
+_TIME_FIRST = re.compile(r"^\d\d?:\d\d(?::\d\d)?[ ,-]+(?=\d\d?[./-]\d\d?[./-]\d{4}$)")
+_CLOCK_INSIDE = re.compile(r"^(\w{3} \w{3} \d\d?) \d\d:\d\d:\d\d(?: [A-Z]{3,4})? (\d{4})$")  # as C prints a time
 _WEEKDAY = re.compile(r"(?:[^\W\d_]{2,9}\.?,? )?")
 _TIME = re.compile(
     r"(?:(?:\. )?[ ,/T_-]*(?:at |à |um |kl\.? ?|klo |г\.?|r\.?|[上下]午|오[전후] )?"
@@ -63,6 +65,8 @@ class Stamp(NamedTuple):
 @lru_cache(maxsize=16384)
 def parse(text: str, expected: bool = False) -> Stamp | None:
     """The date, if the text is nothing else but for a weekday and a time. `expected`: a heading says that it is one."""
+    if ":" in text and len(text) <= 80:
+        text = _TIME_FIRST.sub("", _CLOCK_INSIDE.sub(r"\1 \2", text.partition(" GMT")[0]))
     if not 3 <= len(text) <= 48:
         return None
     text = normal(text).strip(" '[]")

@@ -58,6 +58,7 @@ def _headed(rows: Sequence[list[str]], pins: Mapping[str, str]) -> list[Table]:
     tables: dict[tuple[str, ...], list[Record]] = {}
     headings: tuple[str, ...] = ()
     section = ""
+    summary = False
     used = -1
     for at, row in enumerate(rows):
         if at <= used:
@@ -66,11 +67,15 @@ def _headed(rows: Sequence[list[str]], pins: Mapping[str, str]) -> list[Table]:
             below = rows[at + 1] if at + 1 < len(rows) else []
             stacked = _stacked(row, below) if _continues(row, below) else row
             if heads_a_table(stacked) or is_pinned(row, pins):
-                headings, used = tuple(stacked), at + (stacked is not row)
+                headings, used, summary = tuple(stacked), at + (stacked is not row), False
                 continue
         if len(row) == 1 and _is_words(row):
             section = "".join(row)
-        if headings:
+        # The undated figures under some other header are a summary.
+        if _is_words(row) and len(row) > 2 and tables and all(HEADINGS(text) for text in row):
+            summary = True
+        summary = summary and not any(dates.parse(text, len(text) > 5) for text in row)
+        if headings and not summary:
             tables.setdefault(headings, []).append(Record(row, at, section))
     found = [_table(headings, records) for headings, records in tables.items()]
     return [table for table in found if any(_is_record(record.cells, True) for record in table.records)]

@@ -109,6 +109,20 @@ SHAPES = {
     "14/03/2025;VIREMENT;RECU;BLAIREAU;1 200,00",
     "dated total below": "Date,Description,Debit,Credit\n2025-03-13,Moth,4.50,\n2025-03-14,Badger,,1200.00\n"
     "2025-03-31,Total,4.50,1200.00",
+    "pending, as a flag": "Date,Merchant,Amount,Pending\n2025-03-13,Moth,-4.50,false\n2025-03-14,Salary,1200.00,false\n"
+    "2025-03-15,Luna,-9.00,true",
+    "memos beside the balance": "Date,Name,Net,Balance,Balance Impact\n2025-03-13,Moth,-4.50,100.00,Memo\n"
+    "2025-03-13,Moth,-4.50,95.50,Debit\n2025-03-14,Badger,1200.00,1295.50,Credit",
+    "pending, but in the balance": "Date,Name,Status,Amount,Balance\n2025-03-13,Moth,Completed,-4.50,95.50\n"
+    "2025-03-14,Badger,Pending,1200.00,1295.50\n2025-03-15,Luna,Completed,0.00,1295.50",
+    "initials of the heading": "Tarih;Açıklama;Borç/Alacak;Tutar\n13.03.2025;Güve;B;4,50\n14.03.2025;Porsuk;A;1.200,00",
+    "both signs under one side's heading": "年月日,内容,入金・利用額\n2025/03/13,カフェ,-4.50\n2025/03/14,チャージ,+1200.00",
+    "programmers' times": "Date,Description,Amount\nThu Mar 13 2025 08:00:00 GMT-0400 (Eastern Daylight Time),Moth,-4.50\n"
+    "Fri Mar 14 08:00:00 EDT 2025,Payroll,1200.00",
+    "time first": "Date,Description,Amount\n08:00 13/03/2025,Moth,-4.50\n09:00:15 - 14/03/2025,Payroll,1200.00",
+    "Norwegian, short year": "Dato;Forklaring;Ut fra konto;Inn på konto\n13.03.25;Møll;4,50;\n14.03.25;Grevling;;1200,00",
+    "summary table below": "Date,Description,Debit,Credit\n2025-03-13,Moth,4.50,\n2025-03-14,Badger,,1200.00\n"
+    "Code,Quantity,Total debits,Total credits\nCP,1,4.50,0.00\nTF,1,0.00,1200.00",
     "HTML as .xls": "<html><p>Account</p><table><tr><th>Date<th colspan=2>Details<th>Amount<tr><td>13/03/2025<td>Moth<br>Cafe"
     "<td><td>-4.50<tr><td>14/03/2025<td>B &amp; Co<td><td>1,200.00</table></html>",
 }
@@ -359,6 +373,11 @@ def test_pending_rows_in_another_currency_make_no_statement():
 DOUBTFUL = {
     "thousands or thousandths": ("line", HEAD + "2025-03-13,Moth,-4.500\n2025-03-14,Luna,-12.250"),
     "reversed": ("line", "Date,Text,Amount,Status\n2025-03-13,Moth,-4.50,Booked\n2025-03-14,Luna,-9.00,Reversed"),
+    "unknown status": ("line", "Date,Text,Amount,Status\n2025-03-13,Moth,-4.50,Success\n2025-03-14,Luna,-9.00,Zqx"),
+    "purchases and a refund": (
+        "sign",
+        "Datum;Omschrijving;Bedrag\n13-03-2025;Mot;45,00\n14-03-2025;Luna;92,00\n15-03-2025;Das;18,00\n16-03-2025;Luna;-20,00",
+    ),
     "unlabelled balance last": ("line", "13/03/2025;-4,5;Carte\n14/03/2025;-30;Carte\n31/03/2025;65,5;;0042 77X"),
     "rows above the header": ("line", "Zqx,Wvu,Kjh\n2025-03-12,Luna,-9.00\n" + HEAD + "2025-03-13,Moth,-4.50"),
     "billed under an unknown heading": (

@@ -389,6 +389,87 @@ Date|Description|Amount
 21/03/2025|HERON|+ C 2,000.00
 23/03/2025|MOTH|C 387.00""",
     ),
+    "a row and a day that run on overleaf": (
+        "-160.00 -4.50 -3.00 1200.00",
+        """@ 40 95 -400 -480 -560
+Date|Description|Debit|Credit|Balance
+01/03/25|Opening balance|||100.00
+13/03/25|MOTH|4.50||95.50
+14/03/25|BADGER
+---
+Date|Description|Debit|Credit|Balance
+|PAYROLL||1,200.00|1,295.50
+17/03/25|LUNA|160.00||1,135.50
+---
+Date|Description|Debit|Credit|Balance
+|OTTER|3.00||1,132.50
+20/03/25|Closing balance|||1,132.50""",
+    ),
+    "summary box left of the table": (
+        "-160.00 -4.50 1200.00",
+        """@ 30 -170 200 250 -560
+Heron Credit Card||Feb 21, 2025 - Mar 20, 2025
+Previous balance|$1,200.00|Date|Description|Amount
+Payments|-$1,200.00|03/13|MOTH|$4.50
+Purchases|$164.50|03/14|PAYMENT THANK YOU|-$1,200.00
+New balance|$164.50|03/15|LUNA|$160.00""",
+    ),
+    "rows that run on in the other half": (
+        "-160.00 -12.00 -4.50 1200.00",
+        """@ 40 80 -280 310 350 -560
+Heron credit card statement 20 March 2025
+Your previous balance||£1,200.00|18 Mar|Otter|£12.00
+Payments towards your account||£1,200.00|Your new balance||£176.50
+14 Mar|Payment By Direct Debit|£1,200.00
+How you've used your card||£176.50
+13 Mar|Moth|£4.50
+15 Mar|Luna|£160.00""",
+    ),
+    "signs in a column of their own": (
+        "-9.00 -4.50 1200.00",
+        """@ 40 200 490 -560
+Tarjeta de crédito|Periodo: 21-feb-2025 al 20-mar-2025
+Saldo anterior|||$1,200.00
+Saldo al corte|||$13.50
+Fecha|Descripción||Monto
+13-mar-2025|POLILLA|+|$4.50
+13-mar-2025|LUNA|+|$9.00
+14-mar-2025|SU ABONO GRACIAS|-|$1,200.00""",
+    ),
+    "a summary written as a sum": (
+        "-4.50 1200.00",
+        """@ 40 140 240 340
+Heron credit card statement|||Statement date 20 March 2025
+Previous Balance|New Credits|New Debits|Closing Balance
+£1,200.00 -|£1,200.00 +|£4.50 =|£4.50
+@ 40 135 -560
+Date|Details|Amount
+Mar 13|MOTH|4.50
+Mar 14|HERON|1,200.00 CR""",
+    ),
+    "each date on a line of its own": (
+        "-160.00 -4.50 1200.00",
+        """@ 40 -560
+Account statement 1 March 2025 - 31 March 2025
+Opening balance|€100.00
+Closing balance|€1,135.50
+Thursday, 13 March 2025
+Moth Cafe|-€4.50
+Friday, 14 March 2025
+Badger|+€1,200.00
+Luna|-€160.00""",
+    ),
+    "no header, and a debit before any credit": (
+        "-4.50 0.42 1200.00",
+        """@ 40 135 -410 -490 -560
+1 MAR 2025 TO 31 MAR 2025
+|BALANCE B/F|||100.00
+13 MAR|MOTH|4.50||95.50
+14 MAR|SALARY||1,200.00|1,295.50
+31 MAR|INTEREST||0.42|1,295.92
+|BALANCE C/F|||1,295.92
+|Total|4.50|1,200.42""",
+    ),
     "year wraps": (
         "-4.50 1200.00",
         """@ 40 100 -380 -470 -560
@@ -454,6 +535,11 @@ def test_bare_numbers_under_a_date_heading_are_dates(printed):
 def test_a_day_is_not_given_a_month_by_guessing(printed):
     with pytest.raises(Usage, match="no transactions"):
         days(MONTH.format(*printed))
+
+
+def test_a_row_keeps_its_date_across_a_page():
+    sketch = LAYOUTS["a row and a day that run on overleaf"][1]
+    assert days(sketch) == ["2025-03-13", "2025-03-14", "2025-03-17", "2025-03-17"]
 
 
 def test_a_foreign_amount_under_a_row_does_not_name_the_accounts_currency():

@@ -1,7 +1,8 @@
 """A block's lines into the records of a table: which column each piece is in, and which row each line belongs to."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from statistics import pstdev
 from typing import NamedTuple
 
@@ -27,12 +28,20 @@ class _Placed(NamedTuple):
     inside: bool  # its words keep to the columns of text
 
 
-def table(block: Block) -> Table | None:
-    layout = _Layout(block)
-    if not layout.money or not layout.dates:
-        return None
-    placed = [layout.place(strip) for strip in block.strips]
-    return Table([cell.text for cell in layout.columns], _records(placed, layout))
+def tables(blocks: Sequence[Block]) -> Iterator[Table]:
+    """A block that runs on under the same headings overleaf is taken with the last, since a row or a day may too."""
+    runs: list[tuple[list[str], list[_Placed], set[int]]] = []
+    for block in blocks:
+        layout = _Layout(block)
+        if not layout.money or not layout.dates:
+            continue
+        names, placed = [cell.text for cell in layout.columns], [layout.place(strip) for strip in block.strips]
+        last_page = next((line.strip.line.page for line in reversed(runs[-1][1]) if line.paid), 0) if runs else 0
+        if not (last_page and layout.headed and runs[-1][0] == names and block.strips[0].line.page > last_page):
+            runs.append((names, [], set()))
+        runs[-1][1].extend(placed)
+        runs[-1][2].update(layout.dates, (at for _, at in layout.money))
+    return (Table(names, _records(placed, single)) for names, placed, single in runs)
 
 
 class _Layout:
@@ -43,11 +52,15 @@ class _Layout:
         self.roles = [headings.role(cell.text) for cell in self.columns]
         self.headed = bool(self.columns)
         rows = [strip.pieces for strip in block.strips if self._date_of(strip.pieces)]
+        days: list[Sequence[Piece]] = []
         if not self.headed:
             rows = [row for row in rows if any(piece.kind in ("money", "number") for piece in row[1:])]
+            rows = rows or (days := _under_days(block.strips))
             self._invent(rows)
         self.dates = {at for at, role in enumerate(self.roles) if role in ("date", "time")} if rows else set()
-        self.edge = _middle([found.cell.right for row in rows if (found := self._date_of(row))])
+        self.edge = 0 if days else _middle([found.cell.right for row in rows if (found := self._date_of(row))])
+        # A dash far from its amount fills an empty column, unless other rows have a plus there.
+        self.far_signs = any(a.cell.text == "+" and b.kind == "money" for row in rows for a, b in pairwise(row))
         self.money: list[tuple[Cell, int]] = []
         figures = [piece for row in rows for piece in row if self._is_figure(piece)]
         if 5 * sum(piece.kind == "number" for piece in figures) < len(figures):
@@ -68,7 +81,7 @@ class _Layout:
         cells = [""] * len(self.columns)
         dated = paid = False
         inside = True
-        for piece in strip.pieces:
+        for piece in _with_signs(strip.pieces) if self.far_signs else strip.pieces:
             at = self._money_at(piece)
             if at is not None and not cells[at]:
                 paid = True
@@ -185,6 +198,27 @@ class _Layout:
         self.columns, self.roles = [zone for zone, _ in zones], [role for _, role in zones]
 
 
+def _with_signs(pieces: Sequence[Piece]) -> list[Piece]:
+    found: list[Piece] = []
+    for piece in pieces:
+        if found and found[-1].cell.text in ("+", "-") and piece.kind == "money":
+            piece = piece._replace(cell=piece.cell._replace(text=found.pop().cell.text + piece.cell.text))
+        found.append(piece)
+    return found
+
+
+def _under_days(strips: Sequence[Strip]) -> list[Sequence[Piece]]:
+    """Where each day's date is a line to itself: the row below each, with that date before it."""
+    rows: list[Sequence[Piece]] = [
+        [*day.pieces, *row.pieces]
+        for day, row in pairwise(strips)
+        if [piece.kind for piece in day.pieces] == ["date"]
+        if (row.pieces[0].kind, row.pieces[-1].kind) == ("text", "money")
+        and not LABELS(row.pieces[0].cell.text) & _ENDS
+    ]
+    return rows if len(rows) > 1 else []
+
+
 def _middle(values: Sequence[float]) -> float:
     return sorted(values)[len(values) // 2] if values else 0
 
@@ -205,9 +239,8 @@ def _clusters(cells: Sequence[Cell]) -> list[list[Cell]]:
     return stacks
 
 
-def _records(placed: Sequence[_Placed], layout: _Layout) -> list[Record]:
-    """A record is a line with money, and the lines of words that belong to it."""
-    money = {at for _, at in layout.money}
+def _records(placed: Sequence[_Placed], single: set[int]) -> list[Record]:
+    """A record is a line with money, and the lines of words that belong to it. `single` are the columns of figures."""
     # Where a date's own line has no amount, descriptions run down to their amounts; otherwise they hang below them.
     leading = 12 * sum(line.dated and not line.paid for line in placed) > sum(line.dated for line in placed)
     records: list[Record] = []
@@ -215,6 +248,8 @@ def _records(placed: Sequence[_Placed], layout: _Layout) -> list[Record]:
     last: _Placed | None = None  # the latest line of the latest record
     adrift = True
     for position, line in enumerate(placed):
+        if waiting and waiting[0].strip.line.page != line.strip.line.page and not (last and _gap(last, waiting[0]) < 3):
+            waiting = []  # a footer's date is not the next page's
         words = " ".join(piece.cell.text for piece in line.strip.pieces[:2] if piece.kind == "text")
         says = LABELS(words)
         if not (line.paid or line.dated) and says & {"opening", "closing"} and is_only_a_label(words):
@@ -224,12 +259,12 @@ def _records(placed: Sequence[_Placed], layout: _Layout) -> list[Record]:
             if ends or (line.dated and any(other.dated for other in waiting)):
                 # A date with no amount, close under a row, is that row's second date.
                 if records and last and waiting and _gap(last, waiting[0]) < 2.2:
-                    joined = _merged([records[-1].cells, *(other.cells for other in waiting)], layout.dates | money)
+                    joined = _merged([records[-1].cells, *(other.cells for other in waiting)], single)
                     records[-1] = records[-1]._replace(cells=joined)
                 else:
                     records += [Record(o.cells, o.strip.at, o.strip.section) for o in waiting if o.dated]
                 waiting = []
-            cells = _merged([*(other.cells for other in waiting), line.cells], layout.dates | money)
+            cells = _merged([*(other.cells for other in waiting), line.cells], single)
             dated = line.dated or any(other.dated for other in waiting)
             adrift = not dated and (
                 adrift
@@ -250,7 +285,7 @@ def _records(placed: Sequence[_Placed], layout: _Layout) -> list[Record]:
             if (waiting and _gap(waiting[-1], line) < 2.2) or (ahead and below < 2.2):
                 waiting.append(line)
             elif above < 2.2 and records:
-                records[-1] = records[-1]._replace(cells=_merged([records[-1].cells, line.cells], layout.dates | money))
+                records[-1] = records[-1]._replace(cells=_merged([records[-1].cells, line.cells], single))
                 last = line
     return records
 

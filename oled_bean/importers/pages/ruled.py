@@ -23,17 +23,17 @@ def read(content: bytes, pages: Sequence[Sequence[Word]], hints: Hints) -> Readi
     logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
     try:
         with pdfplumber.open(io.BytesIO(content), password=hints.password) as document:
-            grids = [
-                Grid(list(_rows(*pair)), at) for at, pair in enumerate(zip(document.pages, pages, strict=False), 1)
-            ]
+            found = [(page, page.find_tables(), words) for page, words in zip(document.pages, pages, strict=False)]
+            if not any(tables for _, tables, _ in found):
+                return None  # without their places on the page, the words of each line are no columns
+            grids = [Grid(list(_rows(*page)), at) for at, page in enumerate(found, 1)]
     except Exception:  # pdfminer has no one class for a file that it cannot parse, and the first reading stands
         return None
     return interpret(grid.document("pdf", grids, hints.columns), hints)
 
 
-def _rows(page: Any, words: Sequence[Word]) -> Iterator[list[str]]:
+def _rows(page: Any, tables: Sequence[Any], words: Sequence[Word]) -> Iterator[list[str]]:
     """Each table's rows, and in their places the lines of text around them."""
-    tables = page.find_tables()
     placed = [(table.bbox[1], [[cell or "" for cell in row] for row in table.extract()]) for table in tables]
     for line in lines_of(words, page.page_number):
         if not any(table.bbox[1] <= line.middle <= table.bbox[3] for table in tables):

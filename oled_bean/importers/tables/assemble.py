@@ -61,8 +61,8 @@ def assemble(file: File, part: Part, alone: bool) -> Assembled:
     calendar, date_doubt = date_order.choose(stamps, clues, hints.date_order)
     long = calendar.start and calendar.end and (calendar.end - calendar.start).days > 366
     if (long or not calendar.end) and not all(stamp.has_year for stamp in stamps):
-        problem = "the dates have no year, and no period settles it"
-        date_doubt = doubts.about_file(problem, "download it with full dates, or for a year at most")
+        cause = "the dates have no year, and no period settles it"
+        date_doubt = doubts.about_file(cause, "download it with full dates, or for a year at most")
         calendar = calendar._replace(end=calendar.end or datetime.date.today())
     days = _days(settled, calendar)
     newest = max((day for day, _ in days.values()), default=datetime.date.min)
@@ -72,9 +72,16 @@ def assemble(file: File, part: Part, alone: bool) -> Assembled:
     kind = hints.kind or described.kind
     english = file.language in ("en", "")
     pending = total(abs(entry.amount.number) for entry in part.entries) - total(abs(e.amount.number) for e in settled)
-    solution = solve(
-        Problem(settled, days, figures, elsewhere, document.lines, kind, hints.sign, english, document.is_page, pending)
+    problem = Problem(
+        settled, days, figures, elsewhere, document.lines, kind, hints.sign, english, document.is_page, pending
     )
+    solution = solve(problem)
+    if solution.verdict.proof == "failed" and any(entry.pending and entry.balance for entry in part.entries):
+        # Some wallets call a row pending although their running balance has taken it in.
+        taken = [entry for entry in part.entries if not entry.pending or (entry.balance and entry.stamp)]
+        again = solve(problem._replace(entries=taken, days=_days(taken, calendar)))
+        if again.verdict.proof == "tied":
+            settled, days, solution = taken, _days(taken, calendar), again
     verdict = solution.verdict
     rows = list(_rows(document, solution, days))
     start, end = _period(calendar, clues, rows)
@@ -238,7 +245,9 @@ def _doubts(
     if not _covers_the_page(solution, figures):
         skipped = [entry for entry in solution.left_out if entry.standing <= SAME_DAY and entry.amount.number]
         if document.is_page or solution.verdict.sealed:
-            skipped = [e for e in skipped if e.standing == DATED or dates.parse(lines[e.line].cells[0].text)]
+            skipped = [
+                e for e in skipped if e.standing == DATED or e.balance or dates.parse(lines[e.line].cells[0].text)
+            ]
         if skipped and not repeats(skipped, entries):
             yield doubts.about_line(lines[skipped[0].line], "looks like a transaction, but was left out", len(skipped))
     if solution.unsigned:
@@ -249,10 +258,9 @@ def _doubts(
         undated = [entry for entry in entries if entry.standing and entry.amount.number]
         if undated:
             yield doubts.about_line(lines[undated[0].line], "has an amount but no date", len(undated))
-        undone = [entry for entry in entries if entry.undone]
-        if undone:
-            problem = "is marked as reversed, and no balance shows whether it counts"
-            yield doubts.about_line(lines[undone[0].line], problem, len(undone))
+        if odd := [entry for entry in entries if entry.odd_status and entry.amount.number]:
+            problem = "has a status that does not say whether it went through, and no balance shows it"
+            yield doubts.about_line(lines[odd[0].line], problem, len(odd))
     for at, columns in file.columns.items():
         if columns.rival is not None and _rival_stands(document, at, columns.rival, solution):
             names = [document.tables[at].headings[c] or f"column {c + 1}" for c in (columns.money[0], columns.rival)]

@@ -101,7 +101,7 @@ def _words(columns: Sequence[Column]) -> Columns:
     references = [at for at in having("reference") if len(set(columns[at].filled)) == len(columns[at].filled)]
     described += [at for at in having("reference") if at in prose and any(" " in text for text in columns[at].filled)]
     statuses = [at for at in having("status") if not columns[at].is_number]
-    statuses += [at for at in prose if all(FLOW.whole(text) & {"unsettled", "settled"} for text in columns[at].filled)]
+    statuses += [at for at in prose if _holds_statuses(columns[at])]
     described = [at for at in described if at not in statuses[:1]]
     return Columns(
         direction=direction,
@@ -113,6 +113,11 @@ def _words(columns: Sequence[Column]) -> Columns:
         description=tuple(sorted(set(described))),
         kinds=tuple(at for at in having("type", "direction") if at in prose),
     )
+
+
+def _holds_statuses(column: Column) -> bool:
+    known = [bool(FLOW.whole(text) & {"unsettled", "settled", "undone"}) for text in column.filled]
+    return all(known) or (not column.role and 2 * sum(known) > len(known))
 
 
 def _is_wordy(text: str) -> bool:
@@ -284,7 +289,9 @@ def _with_currency(choice: Columns, columns: Sequence[Column]) -> Columns:
     named = [column for column in columns if column.is_currency and column.role not in ("other", "fee")]
     plain = [column for column in named if "foreign" not in column.says and not _is_occasional(column, amount)]
     own = min(
-        plain, key=lambda c: (not c.says & {"billed", "account", "posted"}, abs(c.at - amount.at - 0.4)), default=None
+        plain,
+        key=lambda c: (not c.says & {"billed", "account", "posted"}, "" in c.cells, abs(c.at - amount.at - 0.4)),
+        default=None,
     )
     others = [column for column in named if column is not own]
     theirs = min(others, key=lambda column: abs(column.at - foreign.at - 0.4), default=None) if foreign else None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from oled_bean.importers import amounts, currencies, dates
 from oled_bean.importers.document import Table
 from oled_bean.importers.tables import headings
-from oled_bean.importers.vocabulary import FLOW
+from oled_bean.importers.vocabulary import FLOW, HEADINGS, LABELS
 
 _SAMPLE = 400
 
@@ -44,17 +44,20 @@ class Column:
 
     @property
     def is_direction(self) -> bool:
-        sides = [side(text) for text in self.cells if text]
+        sides = [side(text, self.heading) for text in self.cells if text]
         if self.role == "direction":
             return any(sides)
-        if self.role in ("account", "card", "party", "reference", "other"):
+        if self.role in ("account", "card", "party", "reference", "status", "other"):
             return False
         letters = {text.lower() for text in self.cells if len(text) == 1}
         return bool(sides) and all(sides) and not letters & {"a", "b"} and set(self.cells) - {""} != {"-"}
 
 
-def side(text: str) -> int:
-    """1 or -1 where a cell says nothing but a direction."""
+def side(text: str, heading: str = "") -> int:
+    """1 or -1 where a cell says nothing but a direction. A letter stands first for a word of its heading."""
+    for word, meanings in HEADINGS.find(heading).phrases if len(text) == 1 else ():
+        if word[0] == text.lower() and meanings & {"debit", "credit"}:
+            return 1 if "credit" in meanings else -1
     if text in ("+", "-"):
         return 1 if text == "+" else -1
     found = FLOW.find(text)
@@ -65,7 +68,10 @@ def side(text: str) -> int:
 def profile(table: Table, paged: bool) -> list[Column]:
     sample = table.records[:: len(table.records) // _SAMPLE + 1]
     dated = [record for record in sample if any(dates.parse(text, True) for text in record.cells)]
-    rows = [record.cells for record in (sample if paged else dated or sample)]
+    if paged:  # rows may go undated, but a line of totals fills both sides at once
+        days = set(map(id, dated))
+        dated = [record for record in sample if id(record) in days or "total" not in LABELS(" ".join(record.cells))]
+    rows = [record.cells for record in dated or sample]
     return [
         Column(at, heading, [row[at] for row in rows], paged and not at) for at, heading in enumerate(table.headings)
     ]

@@ -39,7 +39,7 @@ class Entry(NamedTuple):
     account: str | None = None
     foreign: tuple[Decimal, str] | None = None
     direction: str = ""  # its cell in the column of directions
-    undone: bool = False  # its status is "reversed", which some banks offset with another row and some do not
+    odd_status: bool = False  # it says neither that the row went through, nor that it did not
 
 
 class Sorted(NamedTuple):
@@ -60,13 +60,14 @@ def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) ->
         printed = _cell(record, columns.date)
         stamp, posted = dates.parse(printed, True), dates.parse(_cell(record, columns.posted), True)
         amount, balance = reader.amount(record), reader.balance(record)
-        pending = _is_pending(record, columns)
+        pending = _is_pending(record, columns) or reader.is_flagged(record)
         description = " ".join(dict.fromkeys(filter(None, (record.cells[at] for at in columns.description))))
         dated = bool(stamp or posted)
         if dated and not (paged or balance) and columns.balance is not None:
             # A row that the balance has not taken in yet may say so anywhere, or have its amount set aside.
             pending |= "unsettled" in FLOW(" ".join([description, *(record.cells[at] for at in columns.kinds)]))
-        if dated and not (paged or amount) and columns.balance is not None and reader.is_unbooked(record):
+        garbled = not amount and any(not amounts.is_blank(record.cells[at]) for at in columns.money)
+        if dated and not (paged or amount or garbled) and reader.is_unbooked(record):
             amount, pending = Amount(Decimal(0)), True
         last = stamp or posted or last
         at_edge = paged or position < 2 or position >= len(table.records) - 2
@@ -100,7 +101,6 @@ def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) ->
             unread.append(record.line)
             continue
         if not amount:
-            garbled = any(not amounts.is_blank(record.cells[at]) for at in columns.money)
             if dated and not pending and not paged and (garbled or reader.has_stray_money(record)):
                 unread.append(record.line)
             elif balance and entries and not entries[-1].balance and paged and not record.adrift:
@@ -119,7 +119,7 @@ def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) ->
             continue
         standing = DATED if dated or pending else LOOKALIKE if labelled else SAME_DAY
         if standing and ((record.adrift and not resumed) or not last):
-            standing = CHARGE if "charge" in LABELS(description) else STRAY
+            standing = CHARGE if len(description) < 100 and "charge" in LABELS(description) else STRAY
         reach = record.line
         entries.append(
             Entry(
@@ -140,7 +140,7 @@ def read(table: Table, number: int, columns: Columns, mark: str, paged: bool) ->
                 _cell(record, columns.account).strip("'") or None,
                 reader.foreign(record, description, amount),
                 _cell(record, columns.direction),
-                "undone" in FLOW.whole(_cell(record, columns.status)),
+                reader.has_odd_status(record),
             )
         )
     if not paged:
@@ -228,6 +228,9 @@ class _Reader:
         # Some banks print a whole column negative. Elsewhere a negative debit is a reversal.
         self.turn = {at: -1 if self._mostly_negative(table.records, at) else 1 for at in columns.money}
         self.spent = columns.amount is not None and "spent" in headings.meanings(table.headings[columns.amount])
+        if len(columns.money) == 1 and any("+" in record.cells[columns.money[0]] for record in table.records):
+            # One column with both signs spelt out holds both sides, whichever of them its heading names.
+            self.spent, self.turn = False, {columns.money[0]: 1 if columns.debit is None else -1}
         # A table of numbered cheques, with nothing else to say of them, needs no title.
         numbered = [heading for heading in table.headings if headings.role(heading) == "cheque"]
         self.title = "cheques" if paged and numbered and not columns.description and columns.balance is None else ""
@@ -236,6 +239,8 @@ class _Reader:
         net = columns.amount is not None and "net" in says[columns.amount] and any("fee" in some for some in says)
         parsed = (self.parse(record, columns.amount) for record in table.records)
         self.takings = net and any(found and found.number < 0 for found in parsed)
+        self.flags = [at for at, some in enumerate(says) if "flag" in some]  # "Pending: true"
+        self.settles = any("settled" in FLOW(text) for text in {_cell(r, columns.status) for r in table.records})
         self.directed = columns.direction is not None and not self._signs_repeat_direction()
 
     def parse(self, record: Record, at: int | None) -> Amount | None:
@@ -267,7 +272,10 @@ class _Reader:
                 amount = _sided(amount, net)
             elif -1 not in self.turn.values():  # else the printed signs tell the two columns apart
                 amount = amount._replace(number=net, side=0, plus=False)
-        elif self.directed and (way := side(_cell(record, columns.direction))):
+        elif self.directed and _cell(record, columns.direction) in ("+", "-"):  # a sign, which a card turns round
+            way = self.way(record)
+            amount = amount._replace(number=amount.number * way, plus=way > 0)
+        elif self.directed and (way := self.way(record)):
             amount = _sided(amount, amount.number * way)
         elif self.spent and not amount.side:
             amount = _sided(amount, -amount.number * self.turn[columns.money[0]])
@@ -313,6 +321,19 @@ class _Reader:
         amount = self.amount(record)
         return len(sides) > 1 or bool(amount and amount.held(1) == sum(entry.amount.held(1) for entry in entries))
 
+    def way(self, record: Record) -> int:
+        at = self.columns.direction
+        return 0 if at is None else side(record.cells[at], self.table.headings[at])
+
+    def is_flagged(self, record: Record) -> bool:
+        return any("flagged" in FLOW.whole(record.cells[at]) for at in self.flags)
+
+    def has_odd_status(self, record: Record) -> bool:
+        """Some banks offset a reversed row with another and some do not; and an unknown word may mean "failed"."""
+        status = _cell(record, self.columns.status)
+        says = FLOW(status)
+        return "undone" in says or (self.settles and "settled" not in says and not amounts.is_blank(status))
+
     def is_unbooked(self, record: Record) -> bool:
         return self.books and amounts.is_blank(_cell(record, self.columns.posted))
 
@@ -336,7 +357,7 @@ class _Reader:
         """Then the printed sign rules, and the direction only tells which way it points."""
         if self.columns.amount is None:
             return False
-        ways = [(side(_cell(record, self.columns.direction)), record) for record in self.table.records]
+        ways = [(self.way(record), record) for record in self.table.records]
         groups = ([record for way, record in ways if way == wanted] for wanted in (1, -1))
         if len({way for way, _ in ways} - {0}) == 1 and all(
             way for way, record in ways if self.parse(record, self.columns.amount)

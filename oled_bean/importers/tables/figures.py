@@ -93,8 +93,9 @@ def _amounts(line: Line, mark: str) -> Iterator[tuple[str, Amount, Cell]]:
     """Each amount with the words before it. One label serves a run of amounts."""
     label = ""
     spent = False
+    is_sum = len(line.cells) > 2 and "=" in line.text  # in "10.00 - 4.00 + 1.00 = 7.00" no figure is negative
     for at, cell in enumerate(line.cells):
-        words, amount = _split(cell.text, mark)
+        words, amount = _split(cell.text.removesuffix(" -") if is_sum else cell.text, mark)
         if words and not currencies.unit(words) and not dates.parse(words) and not side(words):
             keep = not spent and _role(label) and not _role(words) and LABELS.find(words).unknown <= 1
             label, spent = (f"{label} {words}" if keep else words), False

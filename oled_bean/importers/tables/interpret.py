@@ -73,7 +73,7 @@ def _read(document: Document, chosen: dict[int, Columns], hints: Hints) -> Readi
     if not all(result.sealed for result in results):
         # In an export, rows may stand above the first header that is known.
         tabled = {record.line for at in chosen for record in document.tables[at].records}
-        unread += _strays(file, listed, listed[0].line) if paged else sorted(set(_strays(file, listed, 0)) - tabled)
+        unread += _strays(file, listed, min(tabled)) if paged else sorted(set(_strays(file, listed, 0)) - tabled)
         # Running balances show that a line with no amount moved no money only if they stand on both sides of it.
         vouched = range(listed[0].line, listed[-1].line) if _all_tied(results) else ()
         unread += [line for some in found for line in some.blank if line not in vouched]

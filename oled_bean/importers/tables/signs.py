@@ -26,7 +26,7 @@ def schemes(entries: Sequence[Entry], kind: Kind | None, paged: bool) -> Iterato
         return
     sides = {amount.side for amount in amounts if amount.number} - {0}
     signed = any(entry.amount.number < 0 for entry in plain)
-    titled = _by_section(entries, kind)
+    titled = _by_section(entries, kind, paged and not signed)
     several = len({entry.group for entry in plain}) > 1
     if titled and ((several or not signed) if paged else (several and not signed)):
         yield titled
@@ -88,6 +88,8 @@ def orientation(entries: Sequence[Entry], moves: Sequence[Decimal], kind: Kind |
     marks = {side(entry.words) * (1 if move > 0 else -1) for entry, move in zip(entries, moves, strict=True) if move}
     if ups and downs and marks in ({1}, {-1}):  # every row says which side it is on
         return marks.pop()
+    if not ups and marks == {-1} and all(len(entry.words) > 2 for entry in entries):  # credits, printed negative
+        return 0
     if not ups and kind != "bank" and all("repayment" in FLOW(entry.description) for entry in entries):
         return -1 if kind else 0
     if not downs:  # all purchases, or all deposits
@@ -105,7 +107,7 @@ def orientation(entries: Sequence[Entry], moves: Sequence[Decimal], kind: Kind |
     if disagree > 2 * agree and (kind == "card" or (kind is None and ups >= downs)):
         enough = disagree > 1 or len(moves) <= 4  # one stray word does not turn a whole file round
         return -1 if kind or (enough and (english or ups > 2 * downs)) else 0
-    if kind is None and ups > (2 if english else 4) * downs and agree <= downs:
+    if kind is None and ups > 2 * downs and agree <= downs:
         return 0  # the few negative rows may be a card's repayments, whatever they are called
     if agree > 2 * disagree or (downs > ups and disagree <= agree + 1):
         return 1
@@ -124,7 +126,7 @@ def votes(entries: Sequence[Entry], moves: Sequence[Decimal], kind: Kind | None)
     return sum(vote > 0 for vote in found) * step, sum(vote < 0 for vote in found) * step
 
 
-def _by_section(entries: Sequence[Entry], kind: Kind | None) -> Scheme | None:
+def _by_section(entries: Sequence[Entry], kind: Kind | None, leniently: bool) -> Scheme | None:
     numbers = defaultdict(list)
     for entry in entries:
         if not entry.amount.side and entry.amount.number:
@@ -132,9 +134,9 @@ def _by_section(entries: Sequence[Entry], kind: Kind | None) -> Scheme | None:
     ways = {group: flow(group[1], kind) or -("cheques" in LABELS(group[1])) for group in numbers}
     if kind == "card":
         ways = {group: way or int("payments" in FLOW(group[1])) for group, way in ways.items()}
-    if not any(ways.values()) or (kind != "card" and not all(ways.values())):
+    if not any(ways.values()) or (kind != "card" and not all(ways.values()) and not (leniently and 1 in ways.values())):
         return None
-    # On a card, whatever is not under payments or credits is a charge.
+    # Whatever is not under payments, deposits or credits is a charge. A page has its proof to show if that is wrong.
     turns = {
         group: (ways[group] or -1) * (-1 if max(found) < 0 and ways[group] else 1) for group, found in numbers.items()
     }
