@@ -37,14 +37,17 @@ def _list(name: str) -> tuple[frozenset[str], tuple[str, ...]]:
     """A list's whole words, and those of its entries that match anywhere."""
     entries = _data()[name]
     folded = [" ".join(wording.words(entry)) for entry in (entries.split() if isinstance(entries, str) else entries)]
-    return frozenset(folded), tuple(entry for entry in folded if " " in entry or entry > "\u0e00" or len(entry) > 9)
+    # A phrase keeps to whole words, or "line pay" would be found in every "online payment".
+    phrases = [f" {entry}{plural} " for entry in folded if " " in entry for plural in ("", "s")]
+    parts = [entry for entry in folded if " " not in entry and (entry > "\u0e00" or len(entry) > 9)]
+    return frozenset(folded), (*phrases, *parts)
 
 
 def has(name: str, text: str) -> bool:
     """Whether the text has a word from that list of `transfer_words.toml`."""
     whole, anywhere = _list(name)
     words = wording.words(text)
-    joined = " ".join(words)
+    joined = f" {' '.join(words)} "
     return not whole.isdisjoint(words) or any(entry in joined for entry in anywhere)
 
 
@@ -102,12 +105,15 @@ class Signs:
             return LIKELY
         return sum(levels) + (exchanged == 2 and sum(levels) >= SURE)
 
+    def names_stranger(self, side: Side, other: Side) -> bool:
+        return self._level(side, other) == THIRD_PARTY
+
     def _level(self, side: Side, other: Side) -> int:
         if self._pays_card(side):
             return PLAIN
         if mention := self._mention(side, other.account):
             return mention
-        if self._pays_card(other) and has("payment", side.text):
+        if self._pays_card(other) and (has("payment", side.text) or has("card", side.text)):
             if _is_trade(side.text):
                 return NOTHING
             words = wording.words(side.text)

@@ -198,6 +198,12 @@ class Transfers:
         # A guessed category yields to a sure twin, but is not worth a question.
         if strength < (SURE if "by" in new.meta or "by" in old.meta else LIKELY):
             return None
+        # A known merchant's bill may happen to equal a card's payment.
+        if any(
+            "by" in one.meta and self._signs.names_stranger(*sides)
+            for one, *sides in ((new, side, other), (old, other, side))
+        ):
+            strength = LIKELY
         # Money seldom arrives before it leaves, and a rate that is off by 1% counts as much as a day.
         distance = (2 * days if days >= 0 else 1 - 4 * days) + (disparity(side.amount, other.amount) - 1) * 200
         return _Pair((converted + 2 * (strength < SURE), distance - strength * 100), strength, new, old)

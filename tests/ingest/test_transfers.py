@@ -37,6 +37,9 @@ def nothing_earned_or_spent(oled):
         ("振替", "振込", SAVINGS),
         ("HERON CARD AUTOPAY", "PAYMENT - THANK YOU", CARD),
         ("CHASE CREDIT CRD EPAY", "Payment Thank You-Mobile", CARD),
+        ("HERON EPAYMENT ACH PMT M4412", "ONLINE PAYMENT - HERON", CARD),
+        ("HERON E-PAYMENT 4417", "DIRECTPAY HERON FULL BALANCE", CARD),
+        ("サギカードサービス", "お支払い", CARD),
     ],
 )
 def test_two_rows_of_one_day_are_one_entry(oled, both, usd, order, leaving, arriving, receiver):
@@ -71,6 +74,12 @@ def test_transfers_that_name_strangers_are_a_question(oled, both, usd, order, an
     (question,) = questions(oled, "possible_transfer")
     oled("questions", "answer", question["id"], "--answer", answer)
     assert (usd("Expenses"), questions(oled, "possible_transfer"), oled.errors()) == (spent, [], [])
+
+
+@either_order
+def test_a_known_merchants_bill_that_equals_a_cards_payment_is_a_question(oled, both, usd, order):
+    both(order, "03-14 -100.00 ZORBLAX INSURANCE PAYMENT", "03-15 100.00 PAYMENT - THANK YOU", CARD)
+    assert (usd("Expenses:Insurance"), len(questions(oled, "possible_transfer"))) == (100, 1)
 
 
 def test_a_lone_card_payment_waits_and_any_other_transfer_may_be_the_rent(oled, papers, ingest, usd):
