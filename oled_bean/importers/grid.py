@@ -63,16 +63,16 @@ def _headed(rows: Sequence[list[str]], pins: Mapping[str, str]) -> list[Table]:
     for at, row in enumerate(rows):
         if at <= used:
             continue
-        if _is_words(row):
+        if wordy := _is_words(row):
             below = rows[at + 1] if at + 1 < len(rows) else []
             stacked = _stacked(row, below) if _continues(row, below) else row
             if heads_a_table(stacked) or is_pinned(row, pins):
                 headings, used, summary = tuple(stacked), at + (stacked is not row), False
                 continue
-        if len(row) == 1 and _is_words(row):
+        if len(row) == 1 and wordy:
             section = "".join(row)
         # The undated figures under some other header are a summary.
-        if _is_words(row) and len(row) > 2 and tables and all(HEADINGS(text) for text in row):
+        if wordy and len(row) > 2 and tables and all(HEADINGS(text) for text in row):
             summary = True
         summary = summary and not any(dates.parse(text, len(text) > 5) for text in row)
         if headings and not summary:

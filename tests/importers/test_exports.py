@@ -123,6 +123,8 @@ SHAPES = {
     "Norwegian, short year": "Dato;Forklaring;Ut fra konto;Inn på konto\n13.03.25;Møll;4,50;\n14.03.25;Grevling;;1200,00",
     "summary table below": "Date,Description,Debit,Credit\n2025-03-13,Moth,4.50,\n2025-03-14,Badger,,1200.00\n"
     "Code,Quantity,Total debits,Total credits\nCP,1,4.50,0.00\nTF,1,0.00,1200.00",
+    "top-ups among the spending": "利用日,利用店舗,種別,利用額\n2025/03/13,カフェ,支払い,4.50\n2025/03/14,ルナ,チャージ,1200.00",
+    "one column, and each row's side": "Date,Description,Type,Payment\n2025-03-13,Moth,Debit,4.50\n2025-03-14,Badger,Credit,1200.00",
     "HTML as .xls": "<html><p>Account</p><table><tr><th>Date<th colspan=2>Details<th>Amount<tr><td>13/03/2025<td>Moth<br>Cafe"
     "<td><td>-4.50<tr><td>14/03/2025<td>B &amp; Co<td><td>1,200.00</table></html>",
 }
@@ -377,6 +379,11 @@ DOUBTFUL = {
     "purchases and a refund": (
         "sign",
         "Datum;Omschrijving;Bedrag\n13-03-2025;Mot;45,00\n14-03-2025;Luna;92,00\n15-03-2025;Das;18,00\n16-03-2025;Luna;-20,00",
+    ),
+    "failed, among other words": ("line", "Date,Amount,Status\n2025-03-13,-4.50,Failed for lack of funds"),
+    "an instalment beside the price": (
+        "line",
+        "Data;Descrição;Valor;Valor da parcela\n13/03/2025;Loja;-45,90;-45,90\n14/03/2025;Luna;-300,00;-100,00",
     ),
     "unlabelled balance last": ("line", "13/03/2025;-4,5;Carte\n14/03/2025;-30;Carte\n31/03/2025;65,5;;0042 77X"),
     "rows above the header": ("line", "Zqx,Wvu,Kjh\n2025-03-12,Luna,-9.00\n" + HEAD + "2025-03-13,Moth,-4.50"),

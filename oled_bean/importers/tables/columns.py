@@ -175,7 +175,7 @@ def _converted(choice: Columns, columns: Sequence[Column]) -> int | None:
     if choice.amount is None or columns[choice.amount].says & _CHARGED or columns[choice.amount].is_local:
         return None
     for column in columns:
-        if not column.role and column.has_decimals:
+        if (not column.role or column.says >= {"other", "amount"}) and column.has_decimals:
             pairs = zip(column.amounts, columns[choice.amount].amounts, strict=True)
             same = [abs(own.number) == abs(other.number) for own, other in pairs if own and other and own.number]
             if len(same) <= 2 * sum(same) < 2 * len(same):

@@ -231,6 +231,8 @@ class _Reader:
         if len(columns.money) == 1 and any("+" in record.cells[columns.money[0]] for record in table.records):
             # One column with both signs spelt out holds both sides, whichever of them its heading names.
             self.spent, self.turn = False, {columns.money[0]: 1 if columns.debit is None else -1}
+        lone = self.spent or (columns.money == [columns.debit] and not paged)
+        self.one_sided = lone and any(self.way(record) <= 0 for record in table.records)
         # A table of numbered cheques, with nothing else to say of them, needs no title.
         numbered = [heading for heading in table.headings if headings.role(heading) == "cheque"]
         self.title = "cheques" if paged and numbered and not columns.description and columns.balance is None else ""
@@ -281,6 +283,8 @@ class _Reader:
             amount = _sided(amount, -amount.number * self.turn[columns.money[0]])
         elif self.takings:
             amount = amount._replace(plus=amount.number > 0)
+        if self.one_sided and amount.side < 0 and self._is_typed_in(record):
+            amount = amount._replace(side=1)
         if (fee := self.parse(record, columns.fee)) and fee.number:
             net = amount.held(1) - abs(fee.number)
             amount = _sided(amount, net) if amount.side else amount._replace(number=net)
@@ -332,7 +336,8 @@ class _Reader:
         """Some banks offset a reversed row with another and some do not; and an unknown word may mean "failed"."""
         status = _cell(record, self.columns.status)
         says = FLOW(status)
-        return "undone" in says or (self.settles and "settled" not in says and not amounts.is_blank(status))
+        unknown = self.settles and "settled" not in says and not amounts.is_blank(status)
+        return unknown or bool(says & {"undone", "unsettled"})
 
     def is_unbooked(self, record: Record) -> bool:
         return self.books and amounts.is_blank(_cell(record, self.columns.posted))
@@ -342,6 +347,12 @@ class _Reader:
         known = (self.columns.balance, self.columns.foreign, self.columns.rival, self.columns.date, *ignored)
         found = (amounts.parse(text) for at, text in enumerate(record.cells) if at not in known)
         return any(amount and (amount.mark or amount.unsure) and amount.number for amount in found)
+
+    def _is_typed_in(self, record: Record) -> bool:
+        """A list of spending may print a refund or a top-up like any purchase, but for its type."""
+        says = FLOW(" ".join(record.cells[at] for at in self.columns.kinds))
+        # A bare "Credit" may be the kind of card, unless a whole column names the sides.
+        return self.way(record) > 0 or ("in" in says and not says & {"out", "plus"})
 
     def _side(self, record: Record, at: int | None) -> Decimal:
         amount = self.parse(record, at)
