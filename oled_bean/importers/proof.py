@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from oled_bean.importers.statement import Proof, Row
 from oled_bean.money import total
+from oled_bean.redact import shortened
 
 
 class Printed(NamedTuple):
@@ -31,7 +32,7 @@ def prove(rows: Sequence[Row], opening: Decimal | None = None, closing: Decimal 
 
 
 def name(row: Row) -> str:
-    return f"{row.date} {row.description[:40]!r}" + (f" on page {row.page}" if row.page else "")
+    return f"{row.date} {shortened(row.description, 40)!r}" + (f" on page {row.page}" if row.page else "")
 
 
 def check(

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from oled_bean.errors import Invalid
 from oled_bean.importers.statement import Row
+from oled_bean.redact import shortened
 
 ACCEPT = "compare the rows shown with the bank's own list; --accept posts them as they are"
 _DAY = re.compile(r"\s*((?:19|20)\d\d)[-/]?(\d\d)[-/]?(\d\d)")
@@ -60,5 +61,5 @@ def cut_short(evidence: str) -> Invalid:
 
 
 def damaged(place: str, problem: str, text: str | None = None) -> Invalid:
-    shown = "" if text is None else f": {text[:80]!r}"
+    shown = "" if text is None else f": {shortened(text, 80)!r}"
     return Invalid(f"the file is damaged: {place} {problem}{shown}", "download it again, or correct it in an editor")

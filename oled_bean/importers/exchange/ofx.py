@@ -14,6 +14,7 @@ from oled_bean.importers.statement import Hints, Reading, Row, Statement
 from oled_bean.importers.tables import doubts
 from oled_bean.importers.vocabulary import LABELS
 from oled_bean.money import places
+from oled_bean.redact import shortened
 
 # The types that say which way money went. POS, ATM, XFER, INT and a card's PAYMENT can go either way.
 _DIRECTIONS = {
@@ -187,7 +188,7 @@ def _wording(node: Node) -> str:
 
 
 def _name(node: Node) -> str:
-    return f"the transaction {(_wording(node) or node['FITID'])[:40]!r}"
+    return f"the transaction {shortened(_wording(node) or node['FITID'], 40)!r}"
 
 
 def _balance_labels(node: Node) -> frozenset[str]:

@@ -15,6 +15,7 @@ from oled_bean.importers.tables.entries import CHARGE, DATED, LOOKALIKE, SAME_DA
 from oled_bean.importers.tables.figures import Figure
 from oled_bean.importers.tables.signs import Scheme
 from oled_bean.importers.vocabulary import LABELS
+from oled_bean.redact import shortened
 
 _MOST_GROUPS = 12
 _STANDINGS = ((DATED, SAME_DAY), (DATED,), (DATED, SAME_DAY, LOOKALIKE), (DATED, SAME_DAY, CHARGE), (DATED, CHARGE))
@@ -169,7 +170,8 @@ def _facing(problem: Problem, tied: Sequence[Solution], likely: int) -> Solution
     running = any(entry.balance for entry in first.entries)
     if problem.kind == "card":
         if printed > 0:  # debt, unless the rows say that this is no card after all
-            spelt = all(entry.amount.plus or entry.amount.number < 0 for entry in first.entries)  # + and - on every row
+            # Every row that is not negative has a plus sign.
+            spelt = {entry.amount.plus for entry in first.entries if entry.amount.number >= 0} == {True}
             doubtful = (lean > 0 and (running or agree > disagree + 1)) or (spelt and as_debt.reversed and lean >= 0)
             return as_debt._replace(sign_unsure=doubtful)
         # A card in credit, or one whose debt is printed negative.
@@ -190,7 +192,7 @@ def _facing(problem: Problem, tied: Sequence[Solution], likely: int) -> Solution
 def _check(problem: Problem, entries: Sequence[Entry], moves: Sequence[Decimal], polarity: int) -> Verdict:
     def name(at: int) -> str:
         entry = entries[at]
-        return f"{problem.days[id(entry)][0]} {entry.description[:40]!r} ({problem.lines[entry.line].place})"
+        return f"{problem.days[id(entry)][0]} {shortened(entry.description, 40)!r} ({problem.lines[entry.line].place})"
 
     balances = [entry.balance.held(polarity) if entry.balance else None for entry in entries]
     openings, closings = (_printed(problem, role, polarity) for role in ("opening", "closing"))
