@@ -8,11 +8,14 @@ from oled_bean.errors import Usage
 from oled_bean.importers import amounts, currencies, dates
 from oled_bean.importers.document import Document
 from oled_bean.importers.statement import Hints, Reading
-from oled_bean.importers.tables import accounts, columns, doubts, entries, figures, holder, identity, period
-from oled_bean.importers.tables.assemble import Assembled, File, assemble, quiet
+from oled_bean.importers.tables import accounts, doubts, entries, figures, holder, identity, period
+from oled_bean.importers.tables.assemble import Assembled, assemble, quiet
 from oled_bean.importers.tables.columns import Columns
+from oled_bean.importers.tables.context import File
 from oled_bean.importers.tables.entries import Entry
 from oled_bean.importers.tables.figures import Figure
+from oled_bean.importers.tables.proposals import propose
+from oled_bean.importers.tables.summaries import BALANCES
 from oled_bean.importers.vocabulary import LABELS, fold
 from oled_bean.money import ZERO, places
 
@@ -22,7 +25,7 @@ _MOST_QUIET_LINES = 600
 
 def interpret(document: Document, hints: Hints) -> Reading:
     """The first proposal of columns that ties; failing that, the likeliest."""
-    proposals = [columns.propose(table, hints.columns, document.is_page) for table in document.tables]
+    proposals = [propose(table, hints.columns, document.is_page) for table in document.tables]
     readings = []
     for rank in range(min(max(map(len, proposals), default=0), _MOST_PROPOSALS)):
         chosen = {at: found[min(rank, len(found) - 1)] for at, found in enumerate(proposals) if found}
@@ -142,7 +145,7 @@ def _strays(file: File, listed: Sequence[Entry], start: int) -> list[int]:
         if any(
             (amount := amounts.parse(cell.text)) and amount.number and not amount.bare for cell in lines[at].cells[1:]
         )
-        if not LABELS(lines[at].text) & entries.BALANCES
+        if not LABELS(lines[at].text) & BALANCES
     ]
 
 
