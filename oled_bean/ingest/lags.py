@@ -46,11 +46,7 @@ class Lags:
         """Whether the row is dated earlier, or later, than these two files are ever seen to differ."""
         # Other formats' rows may have been paired with a like one of another day.
         own = [dated for dated in dates if self._layout and dated.layout == self._layout]
-        return any(
-            (days < 0 <= min(habit)) or (days > 0 >= max(habit))
-            for view, days in _offsets(row, own or dates)
-            if (habit := self._habit(view))
-        )
+        return any(self._is_odd(row, dated) for dated in own or dates)
 
     def ours(self, row: Row, layout: str) -> Days:
         """A row's only date is its posting date if files of that other layout are seen to give earlier ones."""
@@ -61,6 +57,14 @@ class Lags:
 
     def differ(self, layout: str) -> bool:
         return layout in self._differing
+
+    def _is_odd(self, row: Row, dated: Dated) -> bool:
+        odd = [
+            bool(habit := self._habit(view)) and ((days < 0 <= min(habit)) or (days > 0 >= max(habit)))
+            for view, days in _offsets(row, [dated])
+        ]
+        # Until a row shows which of one file's two dates the other gives, either will do.
+        return all(odd) if bool(row.posted) != bool(dated.posted) and not self.differ(dated.layout) else any(odd)
 
     def _lead(self, layout: str) -> int:
         habit = self._habit(_View(layout, False, False))
@@ -82,5 +86,5 @@ def _offsets(row: Row, dates: Sequence[Dated]) -> Iterator[tuple[_View, int]]:
     for dated in dates:
         for our_posted, ours in ((False, row.date), (True, row.posted)):
             for their_posted, theirs in ((False, dated.date), (True, dated.posted)):
-                if ours and theirs:
+                if ours and theirs and (our_posted == their_posted or not (row.posted and dated.posted)):
                     yield _View(dated.layout, our_posted, their_posted), (ours - theirs).days

@@ -103,3 +103,13 @@ def test_a_statement_folds_a_suspected_copy_that_it_does_not_have(oled, papers, 
     rows = ["03-01 -1.00 TEA", "03-14 -20.00 BOOKSHOP", "03-20 -2.00 JAM"]
     ingest(papers.bank("03-01", "03-31", "100.00", *rows), "Assets:Bank:A")
     assert (usd("Expenses"), oled.text().count("possible_duplicate")) == (23, 0)
+
+
+@pytest.mark.parametrize("dates", ["both", "purchase", "posting"])
+def test_one_late_posting_among_prompt_ones_is_still_its_own_row(oled, books, dates):
+    rows = [Row(day(number), Decimal(-10 - number), "ZORBLAX MARKET", day(number)) for number in range(4)]
+    rows += [
+        Row(day(bought), Decimal("-2.90"), "METRO FARE", day(posted)) for bought, posted in [(1, 1), (1, 2), (2, 2)]
+    ]
+    pile = [Reading("csv", [Statement(listed(rows, 0, 3, d), "none", "card", "USD")], d) for d in ("both", dates)]
+    assert_true_books(oled, books, random.Random(0), rows, pile)
