@@ -8,7 +8,8 @@ from typing import NamedTuple
 from oled_bean.importers import amounts, dates, limits
 from oled_bean.importers.document import Cell, Document, Line, Record, Table
 from oled_bean.importers.tables import legs
-from oled_bean.importers.tables.headings import MONEY, heads_a_table, is_pinned, role
+from oled_bean.importers.tables.headings import MONEY, heads_a_table, role
+from oled_bean.importers.tables.pins import are_headings, translated
 from oled_bean.importers.vocabulary import FLOW, HEADINGS
 
 _DATE_PARTS = [re.compile(f"(?i)(?:^| |（)(?:{part})）?$") for part in ("year|年", "month|月", "day|日")]
@@ -36,7 +37,8 @@ def document(format: str, grids: Iterable[Grid], pins: Mapping[str, str] = {}) -
                 lines.append(Line([Cell(text, at, at + 1) for at, text in enumerate(row) if text], grid.page, number))
         limits.check(len(rows), limits.ROWS, "rows")
     rows = _with_whole_dates(rows)
-    return Document(format, lines, [legs.signed(table) for table in _headed(rows, pins) or _headless(rows)])
+    tables = _headed(rows, pins) or _headless(rows)
+    return Document(format, lines, [legs.signed(translated(table, pins)) for table in tables])
 
 
 def _with_whole_dates(rows: list[list[str]]) -> list[list[str]]:
@@ -66,7 +68,7 @@ def _headed(rows: Sequence[list[str]], pins: Mapping[str, str]) -> list[Table]:
         if wordy := _is_words(row):
             below = rows[at + 1] if at + 1 < len(rows) else []
             stacked = _stacked(row, below) if _continues(row, below) else row
-            if heads_a_table(stacked) or is_pinned(row, pins):
+            if heads_a_table(stacked) or are_headings(row, pins):
                 headings, used, summary = tuple(stacked), at + (stacked is not row), False
                 continue
         if len(row) == 1 and wordy:

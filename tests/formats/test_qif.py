@@ -30,6 +30,12 @@ def test_quickens_opening_balance_is_not_income():
     assert (statement.opening, figures(statement.rows)) == (500, figures(ROWS))
 
 
+@pytest.mark.parametrize("start", ["!Type:Bank\nPAnfangssaldo", "!Account\nNGiro\n^\n!Type:Bank\nPZork"])
+def test_an_opening_balance_in_any_language(start):
+    statement = only(f"{start}\nD13.03.2026\nT500.00\nL[Giro]\n^\nD14.03.2026\nT-4.50\n^\n")
+    assert (statement.opening, len(statement.rows)) == (500, 1)
+
+
 def test_each_named_account_gets_its_own(oled, tmp_path):
     text = f"!Account\nNChecking\nTBank\n^\n{qif()}!Account\nNVisa\nTCCard\n^\n{qif(ROWS[3:], 'CCard')}"
     (tmp_path / "all.qif").write_text(text)

@@ -12,6 +12,7 @@ from oled_bean.importers.dates import Stamp
 from oled_bean.importers.exchange import fields
 from oled_bean.importers.statement import Hints, Kind, Reading, Row, Statement
 from oled_bean.importers.tables import doubts
+from oled_bean.importers.vocabulary import LABELS
 from oled_bean.money import places
 
 _KINDS: dict[str, Kind] = {"ccard": "card", "credit card": "card", "oth l": "card"}
@@ -36,7 +37,8 @@ class _Record(NamedTuple):
     @property
     def is_opening(self) -> bool:
         """Quicken begins a register with a transfer from the account to itself."""
-        return self("P").lower() == "opening balance" and self("L").startswith("[")
+        named = "opening" in LABELS.whole(self("P")) and self("L").startswith("[")
+        return named or self("L") == f"[{self.account}]"
 
 
 def read(text: str, hints: Hints) -> Reading:

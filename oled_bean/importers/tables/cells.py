@@ -1,6 +1,7 @@
 """What one record's cells say, given the roles of the columns: its amount, balance, currency and status."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 
@@ -40,6 +41,8 @@ class Reader:
         if len(columns.money) == 1 and any("+" in record.cells[columns.money[0]] for record in table.records):
             # One column with both signs spelt out holds both sides, whichever of them its heading names.
             self.spent, self.turn = False, {columns.money[0]: 1 if columns.debit is None else -1}
+        elif columns.money == [columns.credit] and not paged:  # with no column for money out, a minus stands for it
+            self.turn = {columns.money[0]: 1}
         lone = self.spent or (columns.money == [columns.debit] and not paged)
         self.one_sided = lone and any(self.way(record) <= 0 for record in table.records)
         # A table of numbered cheques, with nothing else to say of them, needs no title.
@@ -51,7 +54,7 @@ class Reader:
         parsed = (self.parse(record, columns.amount) for record in table.records)
         self.takings = net and any(found and found.number < 0 for found in parsed)
         self.flags = [at for at, some in enumerate(says) if "flag" in some]  # "Pending: true"
-        self.settles = any("settled" in FLOW(text) for text in {cell(r, columns.status) for r in table.records})
+        self.usual_status = self._usual_status()
         self.directed = columns.direction is not None and not self._signs_repeat_direction()
 
     def parse(self, record: Record, at: int | None) -> Amount | None:
@@ -145,7 +148,7 @@ class Reader:
         """Some banks offset a reversed row with another and some do not; and an unknown word may mean "failed"."""
         status = cell(record, self.columns.status)
         says = FLOW(status)
-        unknown = self.settles and "settled" not in says and not amounts.is_blank(status)
+        unknown = self.usual_status not in (None, status) and "settled" not in says and not amounts.is_blank(status)
         return unknown or bool(says & {"undone", "unsettled"})
 
     def is_unbooked(self, record: Record) -> bool:
@@ -156,6 +159,15 @@ class Reader:
         known = (self.columns.balance, self.columns.foreign, self.columns.rival, self.columns.date, *ignored)
         found = (amounts.parse(text) for at, text in enumerate(record.cells) if at not in known)
         return any(amount and (amount.mark or amount.unsure) and amount.number for amount in found)
+
+    def _usual_status(self) -> str | None:
+        """The one that most rows have stands for "booked", unless a known word does. None if they are no statuses."""
+        found = Counter(cell(record, self.columns.status) for record in self.table.records if any(record.cells))
+        if any("settled" in FLOW(text) for text in found):
+            return ""
+        unknown = [text for text, _ in found.most_common() if "unsettled" not in FLOW(text)]
+        # Under "State", short codes and long lists are places.
+        return unknown[0] if 1 < len(unknown) <= 4 and max(map(len, unknown)) > 3 else None
 
     def _is_typed_in(self, record: Record) -> bool:
         """A list of spending may print a refund or a top-up like any purchase, but for its type."""

@@ -1,11 +1,6 @@
-"""The roles that a table's columns can have, and pinning them by hand."""
+"""The roles that a table's columns can have."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
-
-from oled_bean.errors import Usage
-from oled_bean.importers.document import Table
-from oled_bean.importers.vocabulary import fold
 
 
 class Columns(NamedTuple):
@@ -27,6 +22,7 @@ class Columns(NamedTuple):
     foreign_currency: int | None = None
     status: int | None = None
     account: int | None = None
+    ignore: int | None = None  # the user says that it has no bearing on the amounts
     description: tuple[int, ...] = ()
     kinds: tuple[int, ...] = ()  # "Sale", "Refund": words that hint at the sign
     balance_side: int | None = None  # CR or DR, beside the balance
@@ -39,29 +35,11 @@ class Columns(NamedTuple):
     def money(self) -> list[int]:
         return [at for at in (self.amount, self.second, self.cents, self.debit, self.credit) if at is not None]
 
+    @property
+    def taken(self) -> set[int]:
+        """The columns that have a role to themselves."""
+        places = (*self[: ROLES.index("description")], self.second, self.balance_side)
+        return {at for at in places if isinstance(at, int)}
+
 
 ROLES = Columns._fields[: Columns._fields.index("description") + 1]
-
-
-def pinned_places(table: Table, pins: Mapping[str, str]) -> dict[str, int]:
-    known = [fold(heading) for heading in table.headings]
-    found = {}
-    for role, given in pins.items():
-        name = fold(str(given)).strip()
-        if role not in ROLES:
-            raise Usage(f"{role!r} is not a role that a column can have", "use " + ", ".join(ROLES))
-        if name in known:
-            found[role] = known.index(name)
-        elif name.isdecimal() and 1 <= int(name) <= len(known):
-            found[role] = int(name) - 1
-        else:
-            return {}  # they are meant for another table
-    return found
-
-
-def with_pins(proposal: Columns, pinned: Mapping[str, int]) -> Columns:
-    taken = set(pinned.values())
-    kept = {role: None if at in taken else at for role, at in zip(ROLES[:-1], proposal, strict=False)}
-    described = [at for at in proposal.description if at not in taken]
-    description = (pinned["description"],) if "description" in pinned else tuple(described)
-    return proposal._replace(**{**kept, **pinned, "description": description})  # type: ignore[arg-type]

@@ -1,13 +1,14 @@
 """What a column's heading says of its role."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 from oled_bean.importers import currencies
-from oled_bean.importers.vocabulary import HEADINGS, fold
+from oled_bean.importers.vocabulary import HEADINGS
 
 MONEY = ("amount", "debit", "credit", "balance", "foreign", "fee")
+CHARGED = frozenset({"billed", "net", "posted"})  # of several amounts, the one that reached the account
 _ASIDE = re.compile(r"[(（]うち.*")  # "(of which fees)"
 
 
@@ -57,8 +58,3 @@ def heads_a_table(texts: Sequence[str]) -> bool:
     roles = {role(text) for text in texts if 0 < len(text) < 80}
     money = roles & {"amount", "debit", "credit", "payment"} or roles >= {"foreign", "direction"}
     return bool(roles & {"date", "time"} and money)
-
-
-def is_pinned(texts: Sequence[str], pins: Mapping[str, str]) -> bool:
-    named = {fold(str(name)).strip() for name in pins.values() if not str(name).isdigit()}
-    return bool(named) and named <= set(map(fold, texts))

@@ -73,16 +73,19 @@ def _read(document: Document, chosen: dict[int, Columns], hints: Hints) -> Readi
         results = whole if _all_tied(whole) and all(result.sealed for result in whole) else results
     unread = [line for some in found for line in some.unread]
     doubt = next((result.doubt for result in results if result.doubt), None)
+    tabled = {record.line for at in chosen for record in document.tables[at].records}
+    # In an export, rows may stand above the first header that is known, and be another account's.
+    outside = [] if paged else sorted(set(_strays(file, listed, 0)) - tabled)
     if not all(result.sealed for result in results):
-        # In an export, rows may stand above the first header that is known.
-        tabled = {record.line for at in chosen for record in document.tables[at].records}
-        unread += _strays(file, listed, min(tabled)) if paged else sorted(set(_strays(file, listed, 0)) - tabled)
+        unread += _strays(file, listed, min(tabled)) if paged else outside
         # Running balances show that a line with no amount moved no money only if they stand on both sides of it.
         vouched = range(listed[0].line, listed[-1].line) if _all_tied(results) else ()
         unread += [line for some in found for line in some.blank if line not in vouched]
         if unread:
             doubt = doubts.about_line(lines[unread[0]], "looks like a transaction, but cannot be read", len(unread))
-    elif paged and _has_other_balances(file, results) and (unread := unread + _strays(file, listed, 0)):
+    elif unread := outside or (
+        unread + _strays(file, listed, 0) if paged and _has_other_balances(file, results) else []
+    ):
         doubt = doubts.about_line(
             lines[unread[0]], "looks like a transaction that the balances do not account for", len(unread)
         )

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from itertools import permutations
 
 from oled_bean.importers import currencies
+from oled_bean.importers.tables import rivals
 from oled_bean.importers.tables.columns import Columns
 from oled_bean.importers.tables.content import Column
+from oled_bean.importers.tables.headings import CHARGED
 from oled_bean.importers.vocabulary import LABELS
-
-_CHARGED = {"billed", "net", "posted"}
 
 
 def money_choices(base: Columns, columns: Sequence[Column]) -> list[Columns]:
     def having(*roles: str) -> list[Column]:
         found = [column for column in columns if column.role in roles and column.is_number]
-        return sorted(found, key=lambda c: (not any(c.used), not c.says & _CHARGED, not c.is_local, _is_sparse(c)))
+        return sorted(found, key=lambda c: (not any(c.used), not c.says & CHARGED, not c.is_local, _is_sparse(c)))
 
     singles, debits, credits = having("amount", "direction"), having("debit"), having("credit")
     singles = [column for column in singles if column.filled]
@@ -32,30 +32,19 @@ def money_choices(base: Columns, columns: Sequence[Column]) -> list[Columns]:
         debit, credit = (_best_side(found) for found in (debits, credits))
         pair = base._replace(debit=_place(debit), credit=_place(credit))
         covered = [any(column.used[row] for column in debits + credits) for row in range(len(columns[0].cells))]
+        if base.posted is not None:  # a row that is not yet booked has only its original amount
+            covered = [has or not day for has, day in zip(covered, columns[base.posted].cells, strict=True)]
         complete = not singles or all(has for has, needs in zip(covered, singles[0].used, strict=True) if needs)
         choices.insert(0 if complete and not (singles and "billed" in singles[0].says) else len(choices), pair)
     if not choices:
         return _by_content(base, columns, balances) or [base._replace(amount=c.at) for c in having("foreign")[:1]]
-    choices = [choice._replace(rival=choice.rival or _converted(choice, columns)) for choice in choices]
+    choices = [choice._replace(rival=rivals.find(choice, columns)) for choice in choices]
     fees = [column.at for column in having("fee") if any(column.used)]
     if fees and not any("net" in column.says for column in singles + debits):
         choices = [choice._replace(rival=fees[0]) for choice in choices] + [choices[0]._replace(fee=fees[0])]
     unnamed = [c.at for c in columns if not c.role and c.has_decimals and c.at > choices[0].money[-1]]
     places: list[int | None] = [*balances[:2]] or [None, *unnamed[-1:]]
     return [choice._replace(balance=at) for at in places for choice in choices]
-
-
-def _converted(choice: Columns, columns: Sequence[Column]) -> int | None:
-    """A column under an unknown heading that repeats the amount on most rows may be what the account was charged."""
-    if choice.amount is None or columns[choice.amount].says & _CHARGED or columns[choice.amount].is_local:
-        return None
-    for column in columns:
-        if (not column.role or column.says >= {"other", "amount"}) and column.has_decimals:
-            pairs = zip(column.amounts, columns[choice.amount].amounts, strict=True)
-            same = [abs(own.number) == abs(other.number) for own, other in pairs if own and other and own.number]
-            if len(same) <= 2 * sum(same) < 2 * len(same):
-                return column.at
-    return None
 
 
 def _partners(known: Column, columns: Sequence[Column]) -> list[Column]:
@@ -88,9 +77,9 @@ def _single(base: Columns, column: Column, singles: Sequence[Column]) -> Columns
     def sizes(of: Column) -> list[object]:
         return [amount and abs(amount.number) for amount in of.amounts]
 
-    settled = column.says & _CHARGED or (column.is_local and sum(other.is_local for other in singles) == 1)
-    rivals = [other.at for other in singles if sizes(other) != sizes(column) and all(other.used) and not settled]
-    return base._replace(amount=column.at, rival=next(iter(rivals), None))
+    settled = column.says & CHARGED or (column.is_local and sum(other.is_local for other in singles) == 1)
+    others = [other.at for other in singles if sizes(other) != sizes(column) and all(other.used) and not settled]
+    return base._replace(amount=column.at, rival=next(iter(others), None))
 
 
 def _by_content(base: Columns, columns: Sequence[Column], balances: Sequence[int]) -> list[Columns]:
@@ -159,7 +148,7 @@ def with_currency(choice: Columns, columns: Sequence[Column]) -> Columns:
     amount = columns[choice.money[0]]
     originals = [c for c in columns if c.role == "foreign" and c.filled and c.at not in choice.money]
     if amount.says & {"billed", "posted"} or amount.is_local:
-        originals += [c for c in columns if c.role == "amount" and c.filled and not (c.says & _CHARGED or c.is_local)]
+        originals += [c for c in columns if c.role == "amount" and c.filled and not (c.says & CHARGED or c.is_local)]
     foreign = originals[0] if originals else None
     named = [column for column in columns if column.is_currency and column.role not in ("other", "fee")]
     plain = [column for column in named if "foreign" not in column.says and not _is_occasional(column, amount)]

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from oled_bean.importers.document import Table
 from oled_bean.importers.tables import headings
-from oled_bean.importers.tables.columns import Columns, pinned_places, with_pins
+from oled_bean.importers.tables.columns import Columns
 from oled_bean.importers.tables.content import Column, profile
 from oled_bean.importers.tables.money_columns import money_choices, with_currency
+from oled_bean.importers.tables.pins import applied, places
 from oled_bean.importers.vocabulary import FLOW
 
 
@@ -15,7 +16,7 @@ def propose(table: Table, pins: Mapping[str, str], paged: bool) -> list[Columns]
     if paged and any("goods" in headings.meanings(heading) for heading in table.headings):
         return []  # an invoice, or a list of shares
     columns = profile(table, paged)
-    pinned = pinned_places(table, pins)
+    pinned = places(table, pins)
     when = _dates(columns)
     base = _words(columns)._replace(date=when[0] if when else None, posted=when[1] if when[1:] else None)
     proposals = [with_currency(choice, columns) for choice in money_choices(base, columns)]
@@ -23,7 +24,7 @@ def propose(table: Table, pins: Mapping[str, str], paged: bool) -> list[Columns]
         if pinned.keys() & {"amount", "cents", "debit", "credit"}:
             balance = proposals[0].balance if proposals else None
             proposals = [with_currency(base._replace(balance=balance), columns)]
-        proposals = [with_pins(proposal, pinned) for proposal in proposals]
+        proposals = [applied(proposal, pinned) for proposal in proposals]
     return [proposal for proposal in proposals if proposal.date is not None]
 
 
@@ -32,10 +33,10 @@ def _dates(columns: Sequence[Column]) -> list[int]:
     found = [column for column in columns if column.is_date and column.dated]
     named = [column for column in found if column.role in ("date", "time", "description", "currency", "")]
 
-    def rank(column: Column) -> tuple[bool, int]:
+    def rank(column: Column) -> tuple[bool, int, bool]:
         sparse = 2 * column.dated < max(other.dated for other in found)
         late = 2 if "value" in column.says else 1 if "posted" in column.says else 0 if "date" in column.says else 3
-        return sparse, late
+        return sparse, late, len(set(column.filled)) == 1  # one that never changes may be the statement's date
 
     ranked = sorted(named or found, key=rank)
     later = sorted(ranked[1:], key=lambda column: "posted" not in column.says)
@@ -48,7 +49,8 @@ def _words(columns: Sequence[Column]) -> Columns:
 
     sides = [column.at for column in columns if column.is_direction]
     balance_side = next((at for at in sides[1:] if columns[at - 1].role == "balance"), None)
-    direction = next(iter(sides), None)
+    named = [at for at in sides if columns[at].role == "direction" and at != balance_side]
+    direction = next(iter(named + sides), None)
     prose = [
         column.at
         for column in columns

@@ -10,7 +10,7 @@ from oled_bean.importers import amounts, currencies, dates
 from oled_bean.importers.date_order import Calendar, Clues
 from oled_bean.importers.document import Document
 from oled_bean.importers.statement import Statement
-from oled_bean.importers.tables import doubts
+from oled_bean.importers.tables import doubts, unexplained
 from oled_bean.importers.tables.context import File
 from oled_bean.importers.tables.entries import DATED, SAME_DAY, Entry
 from oled_bean.importers.tables.figures import Figure
@@ -46,6 +46,8 @@ def open_questions(
         if odd := [entry for entry in entries if entry.odd_status and entry.amount.number]:
             problem = "has a status that does not say whether it went through, and no balance shows it"
             yield doubts.about_line(lines[odd[0].line], problem, len(odd))
+        for at, columns in file.columns.items():
+            yield from unexplained.questions(document, at, columns, entries, solution.moves)
     for at, columns in file.columns.items():
         if columns.rival is not None and _rival_stands(document, at, columns.rival, solution):
             names = [document.tables[at].headings[c] or f"column {c + 1}" for c in (columns.money[0], columns.rival)]

@@ -96,6 +96,8 @@ def orientation(entries: Sequence[Entry], moves: Sequence[Decimal], kind: Kind |
         if not agree and (disagree >= ups or (kind == "card" and ups > 1)):
             return -1
         return int(not disagree and (agree >= ups or (kind == "bank" and ups <= 2)))
+    if kind is None and ups > downs and not agree and _has_refunds(entries, moves):
+        return 0
     if kind is None and ups > downs:
         # A few large negative rows among small positive ones are what a card's repayments look like.
         says = [FLOW(entry.description) for entry, move in zip(entries, moves, strict=True) if move < 0]
@@ -118,11 +120,17 @@ def orientation(entries: Sequence[Entry], moves: Sequence[Decimal], kind: Kind |
     return int(kind == "bank" or (disagree <= agree and not (english and paid)))
 
 
+def _has_refunds(entries: Sequence[Entry], moves: Sequence[Decimal]) -> bool:
+    """Whether a negative row undoes a positive one of the same size and wording, as on a list of spending."""
+    rows = {(entry.description, move) for entry, move in zip(entries, moves, strict=True) if entry.description}
+    return any(move < 0 and (description, -move) in rows for description, move in rows)
+
+
 def votes(entries: Sequence[Entry], moves: Sequence[Decimal], kind: Kind | None) -> tuple[int, int]:
     """How many rows have words that agree with their sign, and how many that disagree."""
     step = len(entries) // 500 + 1
     pairs = zip(entries[::step], moves[::step], strict=True)
-    found = [(flow(entry.words, kind) or flow(entry.description, kind)) * move for entry, move in pairs]
+    found = [(_typed(entry, kind) or flow(entry.description, kind)) * move for entry, move in pairs]
     return sum(vote > 0 for vote in found) * step, sum(vote < 0 for vote in found) * step
 
 
