@@ -37,7 +37,8 @@ def document(format: str, grids: Iterable[Grid], pins: Mapping[str, str] = {}) -
                 lines.append(Line([Cell(text, at, at + 1) for at, text in enumerate(row) if text], grid.page, number))
         limits.check(len(rows), limits.ROWS, "rows")
     rows = _with_whole_dates(rows)
-    tables = _headed(rows, pins) or _headless(rows)
+    headed = _headed(rows, pins)
+    tables = _headless(rows) if headed is None else headed
     return Document(format, lines, [legs.signed(translated(table, pins)) for table in tables])
 
 
@@ -56,7 +57,8 @@ def _with_whole_dates(rows: list[list[str]]) -> list[list[str]]:
     return rows
 
 
-def _headed(rows: Sequence[list[str]], pins: Mapping[str, str]) -> list[Table]:
+def _headed(rows: Sequence[list[str]], pins: Mapping[str, str]) -> list[Table] | None:
+    """None if there is no header. One with no rows is a quiet month, whose preamble must not be taken for rows."""
     tables: dict[tuple[str, ...], list[Record]] = {}
     headings: tuple[str, ...] = ()
     section = ""
@@ -80,7 +82,21 @@ def _headed(rows: Sequence[list[str]], pins: Mapping[str, str]) -> list[Table]:
         if headings and not summary:
             tables.setdefault(headings, []).append(Record(row, at, section))
     found = [_table(headings, records) for headings, records in tables.items()]
-    return [table for table in found if any(_is_record(record.cells, True) for record in table.records)]
+    filled = [table for table in found if any(_is_record(record.cells, True) for record in table.records)]
+    return [table if pins else _without_false_headings(table) for table in filled] if headings else None
+
+
+def _without_false_headings(table: Table) -> Table:
+    """A header with cells of its own in front stands over the wrong columns: no date or amount is where it says."""
+    roles = [role(heading) for heading in table.headings]
+    rows = [record.cells for record in table.records[:50] if _is_record(record.cells, True)]
+    fits = any(
+        dates.parse(text, True) if named in ("date", "time") else amounts.parse(text)
+        for row in rows
+        for named, text in zip(roles, row, strict=True)
+        if named in ("date", "time", *MONEY)
+    )
+    return table if fits or not rows else table._replace(headings=[""] * len(roles))
 
 
 def _headless(rows: Sequence[list[str]]) -> list[Table]:

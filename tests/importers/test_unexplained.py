@@ -27,11 +27,33 @@ def numbers(text):
 DIRECTED = table("Date,Text,Zork,Amount", "13,Moth,Grue,4.50", "14,Luna,Grue,9.20", "15,Badger,Wump,1200.00")
 RETRIED = table("Date,Text,Zork,Amount", "13,Moth,Wump,-4.50", "13,Moth,Grue,-4.50", "14,Luna,Grue,-9.20")
 HELD = {
-    "a direction": (DIRECTED, "which way each went"),
-    "a direction as a code": (DIRECTED.replace("Grue", "1").replace("Wump", "2"), "which way each went"),
-    "a rare type among purchases": (
-        table("Date,Text,Type,Amount", "13,Moth,Purchase,4.50", "14,Luna,Purchase,9.20", "15,Luna,Wump,3.00"),
+    "a sign, before anything that --accept would wave through": (DIRECTED + "\n2025-03-16,Kite,Grue,x", "money out"),
+    "more rows in than out, with no word for either": (
+        table("Date,Text,Amount", "13,Moth,4.50", "14,Luna,30.00", "15,Kite,-9.00"),
+        "money in or money out",
+    ),
+    "two columns that could be either way round": (
+        "2025-03-13,Moth,,4.50\n2025-03-14,Badger,1200.00,",
+        "money in or money out",
+    ),
+    "the direction of a first row that no balance precedes": (
+        table(
+            "Date,Text,Zork,Amount,Balance", "13,Moth,Wump,4.50,95.50", "14,Kite,Grue,3,98.50", "15,Owl,Grue,1,99.50"
+        ),
         "which way each went",
+    ),
+    "no balance yet": (
+        table("Date,Text,Amount,Balance", "13,Moth,-4.50,95.50", "14,Luna,-3.00,92.50", "15,Kite,-9.00,"),
+        "line 4 lacks the balance",
+    ),
+    "a status that is denied": (
+        table("Date,Text,Status,Amount", "13,Moth,Sent,-4.50", "14,Luna,Not sent,-9.20"),
+        "line 3 has a status",
+    ),
+    "tax withheld": (table("Date,Text,Amount,Tax", "13,Dividend,29.50,-7.40", "14,Moth,-4.50,"), "'Tax' counts"),
+    "balances and totals as rows": (
+        table("Date,Text,Amount", "01,Zork,100", "13,Moth,-4.50", "14,Luna,-9.20", "31,Grue,-13.70", "31,Wump,86.30"),
+        "line 6 is the sum",
     ),
     "an attempt and its retry": (RETRIED, "did not go through"),
     "a failure among types": (
@@ -118,8 +140,26 @@ def test_an_ordinary_export_is_not_asked_about(name):
     assert outcome(text) == numbers(expected)
 
 
-def test_an_answer_about_the_sign_does_not_settle_a_hidden_direction():
-    assert "which way each went" in outcome(DIRECTED, sign="reversed")
+@pytest.mark.parametrize(
+    "text",
+    [
+        DIRECTED,
+        DIRECTED.replace("Grue", "1").replace("Wump", "2"),
+        table("Date,Text,Type,Amount", "13,Moth,Purchase,4.50", "14,Luna,Purchase,9.20", "15,Luna,Wump,3.00"),
+    ],
+)
+def test_an_answer_about_the_sign_does_not_settle_a_hidden_direction(text):
+    assert "which way each went" in outcome(text, sign="reversed")
+
+
+def test_the_preamble_of_a_month_with_no_rows_is_not_posted():
+    with pytest.raises(Usage, match="no transactions"):
+        outcome("Zork:,27.03.2025,-998.01\nGrue:,27.03.2025,-139.53\n\nDate,Text,Amount")
+
+
+def test_a_header_over_the_wrong_columns_is_set_aside():
+    text = "Account:;123-456;Reference;Date;Amount\n2025-03-13;Moth;-4,50;x;y\n2025-03-14;Luna;-9,20;x;y"
+    assert outcome(text) == numbers("-4.50 -9.20")
 
 
 def test_pins_say_what_a_columns_words_mean():

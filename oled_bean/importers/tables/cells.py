@@ -149,7 +149,7 @@ class Reader:
         status = cell(record, self.columns.status)
         says = FLOW(status)
         unknown = self.usual_status not in (None, status) and "settled" not in says and not amounts.is_blank(status)
-        return unknown or bool(says & {"undone", "unsettled"})
+        return unknown or bool(says & {"undone", "unsettled"}) or says >= {"negation", "settled"}
 
     def is_unbooked(self, record: Record) -> bool:
         return self.books and amounts.is_blank(cell(record, self.columns.posted))

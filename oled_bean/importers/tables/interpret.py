@@ -72,7 +72,8 @@ def _read(document: Document, chosen: dict[int, Columns], hints: Hints) -> Readi
         whole = _assemble(file, [accounts.Part(listed, range(len(lines)))])
         results = whole if _all_tied(whole) and all(result.sealed for result in whole) else results
     unread = [line for some in found for line in some.unread]
-    doubt = next((result.doubt for result in results if result.doubt), None)
+    raised = [result.doubt for result in results if result.doubt]
+    doubt = next(iter(raised), None)
     tabled = {record.line for at in chosen for record in document.tables[at].records}
     # In an export, rows may stand above the first header that is known, and be another account's.
     outside = [] if paged else sorted(set(_strays(file, listed, 0)) - tabled)
@@ -95,6 +96,8 @@ def _read(document: Document, chosen: dict[int, Columns], hints: Hints) -> Readi
         and not any(figure.role in ("closing", "balance", "total") for figure in file.figures)
     ):
         doubt = doubt or doubts.about_missing_pages(lines)
+    # A question that a flag answers comes first, since --accept for any other would post its guess unseen.
+    doubt = next((question for question in raised if "options" in (question.details or {})), doubt)
     statements = [result.statement for result in results]
     return Reading(
         document.format,

@@ -10,7 +10,7 @@ from oled_bean.importers import amounts, currencies, dates
 from oled_bean.importers.date_order import Calendar, Clues
 from oled_bean.importers.document import Document
 from oled_bean.importers.statement import Statement
-from oled_bean.importers.tables import doubts, unexplained
+from oled_bean.importers.tables import doubts, signs, unexplained
 from oled_bean.importers.tables.context import File
 from oled_bean.importers.tables.entries import DATED, SAME_DAY, Entry
 from oled_bean.importers.tables.figures import Figure
@@ -27,6 +27,8 @@ def open_questions(
     lines, tied = document.lines, statement.proof == "tied"
     if not statement.rows or statement.proof == "failed":
         return
+    if (solution.sign_unsure and not solution.unsigned) or _sides_are_guessed(file, solution):
+        yield doubts.about_sign(statement.rows, solution.reversed)
     if not _covers_the_page(solution, figures):
         skipped = [entry for entry in solution.left_out if entry.standing <= SAME_DAY and entry.amount.number]
         if document.is_page or solution.verdict.sealed:
@@ -46,9 +48,9 @@ def open_questions(
         if odd := [entry for entry in entries if entry.odd_status and entry.amount.number]:
             problem = "has a status that does not say whether it went through, and no balance shows it"
             yield doubts.about_line(lines[odd[0].line], problem, len(odd))
-        for at, columns in file.columns.items():
-            yield from unexplained.questions(document, at, columns, entries, solution.moves)
     for at, columns in file.columns.items():
+        if not (document.is_page or solution.verdict.sealed):
+            yield from unexplained.questions(document, at, columns, solution)
         if columns.rival is not None and _rival_stands(document, at, columns.rival, solution):
             names = [document.tables[at].headings[c] or f"column {c + 1}" for c in (columns.money[0], columns.rival)]
             yield doubts.about_file(
@@ -65,14 +67,23 @@ def open_questions(
             f" {abs(statement.rows[0].amount).scaleb(-3)}",
             "if so, give any amount a fourth decimal, 0; if they are thousands, add --accept",
         )
-    if solution.sign_unsure:
-        yield doubts.about_sign(statement.rows, solution.reversed)
     if document.is_page and calendar.end and clues.period[1]:
         earliest = (calendar.start or calendar.end - datetime.timedelta(370)) - datetime.timedelta(45)
         for entry, row in zip((e for e in entries if e.amount.number), statement.rows, strict=False):
             early = statement.kind != "card" and max(row.date, row.posted or row.date) < earliest
             if early or (min(row.date, row.posted or row.date) - calendar.end).days > 45:
                 yield doubts.about_line(lines[entry.line], "is dated far outside the statement's period")
+
+
+def _sides_are_guessed(file: File, solution: Solution) -> bool:
+    """Of two unsigned columns with no headings, the busier is money out. With no such lead, words must tell."""
+    if file.hints.sign or solution.verdict.proof == "tied":
+        return False
+    tables = [(file.document.tables[at], columns.money) for at, columns in file.columns.items() if columns.guessed]
+    if not tables or any("-" in r.cells[at] for table, money in tables for r in table.records for at in money):
+        return False
+    agree, disagree = signs.votes(solution.entries, solution.moves, None)
+    return agree <= disagree and sum((move < 0) - (move > 0) for move in solution.moves) <= 0
 
 
 def _covers_the_page(solution: Solution, figures: Sequence[Figure]) -> bool:

@@ -21,7 +21,8 @@ def find(choice: Columns, columns: Sequence[Column]) -> int | None:
     if not (found or amount.says & headings.CHARGED):
         converts = any((c.is_currency or c.role == "foreign") and len(set(c.cells)) > 1 for c in columns)
         found = _converted(amount, others) or (None if converts else _like_a_fee(amount, others))
-    return found and found.at
+        found = found or _withheld(amount, others)
+    return found.at if found else None
 
 
 def _sizes(column: Column) -> list[Decimal]:
@@ -52,6 +53,15 @@ def _in_a_sum(amount: Column, others: Sequence[Column]) -> Column | None:
             inside = (spent or gap.role == "other") and all(a >= b for a, b, _ in rows)
             if not inside and (gap.role or "net" not in amount.says):
                 return other
+    return None
+
+
+def _withheld(amount: Column, others: Sequence[Column]) -> Column | None:
+    """A tax that is inside an amount has its sign. One that is negative beside money in is still to come off it."""
+    for column in (column for column in others if column.role == "other"):
+        pairs = [(a.number, b.number) for a, b in zip(column.amounts, amount.amounts, strict=True) if a and b]
+        if any(0 < -2 * part < whole and not part * 100 % 1 for part, whole in pairs):
+            return column
     return None
 
 

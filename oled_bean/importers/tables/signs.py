@@ -111,6 +111,8 @@ def orientation(entries: Sequence[Entry], moves: Sequence[Decimal], kind: Kind |
         return -1 if kind or (enough and (english or ups > 2 * downs)) else 0
     if kind is None and ups > 2 * downs and agree <= downs:
         return 0  # the few negative rows may be a card's repayments, whatever they are called
+    if kind is None and english and ups > downs and not agree:
+        return 0
     if agree > 2 * disagree or (downs > ups and disagree <= agree + 1):
         return 1
     if kind == "card":

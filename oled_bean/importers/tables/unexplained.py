@@ -6,6 +6,7 @@ The evidence is the table's shape, so it holds in a language that has no word li
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import accumulate
 from typing import NamedTuple
 
 from oled_bean.errors import InputRequired
@@ -15,6 +16,7 @@ from oled_bean.importers.tables import doubts, headings
 from oled_bean.importers.tables.columns import Columns
 from oled_bean.importers.tables.entries import Entry
 from oled_bean.importers.tables.signs import flow
+from oled_bean.importers.tables.solve import Solution
 from oled_bean.importers.vocabulary import FLOW
 from oled_bean.redact import shortened
 
@@ -29,36 +31,56 @@ class _Row(NamedTuple):
     cells: Sequence[str]
 
 
-def questions(
-    document: Document, number: int, columns: Columns, entries: Sequence[Entry], moves: Sequence[Decimal]
-) -> Iterator[InputRequired]:
-    table = document.tables[number]
-    cells = {record.line: record.cells for record in table.records}
-    rows = [_Row(e, move, cells[e.line]) for e, move in zip(entries, moves, strict=True) if move and e.line in cells]
-    rows.sort(key=lambda row: row.entry.line)
+def questions(document: Document, number: int, columns: Columns, solution: Solution) -> Iterator[InputRequired]:
+    names, records = document.tables[number]
+    cells = {record.line: record.cells for record in records}
+    moved = zip(solution.entries, solution.moves, strict=True)
+    rows = [_Row(entry, move, cells[entry.line]) for entry, move in moved if move and entry.line in cells]
     if len(rows) < 2:
         return
-    for at, values in _sorting_columns(table.headings, columns, rows):
-        name = shortened(table.headings[at], 40) or at + 1
-        listed = ", ".join(repr(shortened(value, 20)) for value in list(values)[:_MOST_SORTS])
-        typed = bool(headings.role(table.headings[at]))
+    if solution.verdict.proof == "tied":
+        yield from _about_first_row(names, columns, rows)
+        return
+    count = sum(bool(row.entry.balance) for row in rows)
+    if 2 <= count < len(rows) and all(row.entry.balance for row in rows[:count]):
+        problem = "lacks the balance that every earlier row has, so it may be pending"
+        yield doubts.about_line(document.lines[rows[count].entry.line], problem, len(rows) - count)
+    rows.sort(key=lambda row: row.entry.line)
+    for at, values in _sorting_columns(names, columns, rows):
+        typed = bool(headings.role(names[at]))
         if _names_a_failure(values, typed) or (not typed and _parts_twins(at, values, rows)):
             yield doubts.about_file(
-                f"column {name!r} ({listed}) may say that some rows did not go through, and no balance shows it",
+                f"{_named(names, at, values)} may say that some rows did not go through, and no balance shows it",
                 "in rules.yaml, pin it as `status` and list those values as `left_out`, or pin it as `ignore`",
             )
         elif _may_give_direction(at, values, columns, rows):
-            yield doubts.about_file(
-                f"no amount has a sign, and column {name!r} ({listed}) may say which way each went",
-                "in rules.yaml, pin it as `direction` and list its `money_in` values, or pin it as `ignore`",
-            )
+            yield _about_direction(names, at, values)
     if waiting := _lack_second_date(columns, rows):
         problem = "lacks the second date that earlier rows have, so it may be pending"
         yield doubts.about_line(document.lines[waiting[0].entry.line], problem, len(waiting))
     if summing := _sum_of_others(rows):
-        yield doubts.about_line(
-            document.lines[summing.entry.line], "is the sum of the rows beside it, and may be a total"
-        )
+        problem = "is the sum of rows beside it, so it may be a total or a balance"
+        yield doubts.about_line(document.lines[summing.entry.line], problem)
+
+
+def _about_first_row(names: Sequence[str], columns: Columns, rows: Sequence[_Row]) -> Iterator[InputRequired]:
+    """Running balances that only rise do not vouch for the direction of the row that they start from."""
+    if rows[0].entry.balance and all(row.move > 0 for row in rows):
+        for at, values in _sorting_columns(names, columns, rows):
+            if len(values) == 2 and values[rows[0].cells[at]] == 1 and _may_give_direction(at, values, columns, rows):
+                yield _about_direction(names, at, values)
+
+
+def _about_direction(names: Sequence[str], at: int, values: Counter[str]) -> InputRequired:
+    return doubts.about_file(
+        f"no amount has a sign, and {_named(names, at, values)} may say which way each went",
+        "in rules.yaml, pin it as `direction` and list its `money_in` values, or pin it as `ignore`",
+    )
+
+
+def _named(names: Sequence[str], at: int, values: Counter[str]) -> str:
+    listed = ", ".join(repr(shortened(value, 20)) for value in list(values)[:_MOST_SORTS])
+    return f"column {shortened(names[at], 40) or at + 1!r} ({listed})"
 
 
 def _sorting_columns(
@@ -129,10 +151,10 @@ def _lack_second_date(columns: Columns, rows: Sequence[_Row]) -> list[_Row]:
 
 
 def _sum_of_others(rows: Sequence[_Row]) -> _Row | None:
-    """A total of the whole table at either end of it, or a batch that is followed by its own parts."""
-    whole = sum(row.move for row in rows)
-    for edge in (rows[-1], rows[0]) if len(rows) > 3 else ():
-        if 2 * edge.move == whole and edge.move % 5:
+    """A total or a closing balance at either end of the table, or a batch that is followed by its own parts."""
+    for *others, edge in (rows, rows[::-1]):
+        # Up to two lines of totals may stand between the rows and their balance.
+        if edge.move % 5 and edge.move in list(accumulate(row.move for row in others))[2:][-3:]:
             return edge
     for at, row in enumerate(rows):
         left = row.move
