@@ -19,7 +19,8 @@ def decode(content: bytes) -> str | None:
     """The text of a file, or None if it is not text."""
     import chardet
 
-    encoding = chardet.detect(content, max_bytes=len(content) or 1)["encoding"]
+    eras = ~chardet.EncodingEra.MAINFRAME  # markup with a stray accent scores as well in EBCDIC
+    encoding = chardet.detect(content, encoding_era=eras, max_bytes=len(content) or 1)["encoding"]
     return content.decode(encoding, "replace").removeprefix("\ufeff") if encoding else None
 
 

@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from oled_bean.errors import Invalid, Usage
-from oled_bean.importers.read import objection
+from oled_bean.importers.read import objection, read
 from tests.formats.files import ROWS, ofx, ofx_account, ofx_file, ofx_row, only, reading
 from tests.support import day
 
@@ -98,3 +98,9 @@ def test_what_cannot_be_read_is_named(text, kind, cause):
 def test_a_shop_named_like_a_balance_is_a_row():
     found = reading(listing(ofx_row("-89.00", name="NEW BALANCE #12")))
     assert (len(found.statements[0].rows), objection(found)) == (1, None)
+
+
+@pytest.mark.parametrize("name", ["Virement à: Renée", "Café Phalène", "Mühle"])
+def test_one_accent_among_the_markup_is_not_taken_for_a_mainframe_encoding(name):
+    text = "\n".join(["OFXHEADER:100", "CHARSET:1252", listing(ofx_row("-4.50", name=name)).partition("\n\n")[2]])
+    assert [str(row.amount) for row in read(text.encode("cp1252"), "bank.ofx").statements[0].rows] == ["-4.50"]

@@ -50,6 +50,10 @@ HELD = {
         table("Date,Text,Status,Amount", "13,Moth,Sent,-4.50", "14,Luna,Not sent,-9.20"),
         "line 3 has a status",
     ),
+    "a transfer between own accounts": (
+        table("Date,Source name,Destination name,Amount", "13,Main,Moth,-4.50", "14,Main,Luna,-9", "15,Main,Pot,50"),
+        "line 4 is printed as money in",
+    ),
     "tax withheld": (table("Date,Text,Amount,Tax", "13,Dividend,29.50,-7.40", "14,Moth,-4.50,"), "'Tax' counts"),
     "balances and totals as rows": (
         table("Date,Text,Amount", "01,Zork,100", "13,Moth,-4.50", "14,Luna,-9.20", "31,Grue,-13.70", "31,Wump,86.30"),

@@ -24,10 +24,10 @@ def is_pending(record: Record, columns: Columns) -> bool:
     status = FLOW.find(cell(record, columns.status))
     if "unsettled" in status.meanings and status.unknown <= 1:
         return True
-    marked = (cell(record, at) for at in (columns.date, columns.posted, columns.balance))
-    return any("unsettled" in FLOW(text) for text in marked if not text[-1:].isdigit()) or (
-        "pending" in LABELS(record.section) and LABELS.find(record.section).unknown <= 3
-    )
+    for at in (columns.date, columns.posted, columns.balance):
+        if at is not None and not record.cells[at][-1:].isdigit() and "unsettled" in FLOW(record.cells[at]):
+            return True
+    return "pending" in LABELS(record.section) and LABELS.find(record.section).unknown <= 3
 
 
 class Reader:
@@ -142,11 +142,12 @@ class Reader:
         return 0 if at is None else side(record.cells[at], self.table.headings[at])
 
     def is_flagged(self, record: Record) -> bool:
-        return any("flagged" in FLOW.whole(record.cells[at]) for at in self.flags)
+        return bool(self.flags) and any("flagged" in FLOW.whole(record.cells[at]) for at in self.flags)
 
     def has_odd_status(self, record: Record) -> bool:
         """Some banks offset a reversed row with another and some do not; and an unknown word may mean "failed"."""
-        status = cell(record, self.columns.status)
+        if not (status := cell(record, self.columns.status)):
+            return False
         says = FLOW(status)
         unknown = self.usual_status not in (None, status) and "settled" not in says and not amounts.is_blank(status)
         return unknown or bool(says & {"undone", "unsettled"}) or says >= {"negation", "settled"}
@@ -162,6 +163,8 @@ class Reader:
 
     def _usual_status(self) -> str | None:
         """The one that most rows have stands for "booked", unless a known word does. None if they are no statuses."""
+        if self.columns.status is None:
+            return None
         found = Counter(cell(record, self.columns.status) for record in self.table.records if any(record.cells))
         if any("settled" in FLOW(text) for text in found):
             return ""

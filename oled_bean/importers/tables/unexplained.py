@@ -6,7 +6,7 @@ The evidence is the table's shape, so it holds in a language that has no word li
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from oled_bean.errors import InputRequired
@@ -56,8 +56,11 @@ def questions(document: Document, number: int, columns: Columns, solution: Solut
         elif _may_give_direction(at, values, columns, rows):
             yield _about_direction(names, at, values)
     if waiting := _lack_second_date(columns, rows):
-        problem = "lacks the second date that earlier rows have, so it may be pending"
+        problem = "lacks the second date that the other rows have, so it may be pending, or a balance"
         yield doubts.about_line(document.lines[waiting[0].entry.line], problem, len(waiting))
+    if leaving := _in_from_own_account(names, rows):
+        problem = "is printed as money in, but comes from the account that pays the other rows"
+        yield doubts.about_line(document.lines[leaving.entry.line], problem)
     if summing := _sum_of_others(rows):
         problem = "is the sum of rows beside it, so it may be a total or a balance"
         yield doubts.about_line(document.lines[summing.entry.line], problem)
@@ -150,21 +153,35 @@ def _lack_second_date(columns: Columns, rows: Sequence[_Row]) -> list[_Row]:
     return [row for row in edge if not row.entry.unbooked and not row.entry.balance]
 
 
+def _in_from_own_account(names: Sequence[str], rows: Sequence[_Row]) -> _Row | None:
+    """Where each row names a source and a target, a transfer between the holder's accounts is one row for two."""
+    says = [headings.meanings(name) for name in names]
+    if not any({"target", "party"} <= some for some in says):
+        return None
+    for at in (at for at, some in enumerate(says) if {"source", "party"} <= some):
+        paying = {row.cells[at] for row in rows if row.move < 0} - {""}
+        return next((row for row in rows if row.move > 0 and row.cells[at] in paying), None)
+    return None
+
+
 def _sum_of_others(rows: Sequence[_Row]) -> _Row | None:
     """A total or a closing balance at either end of the table, or a batch that is followed by its own parts."""
     for *others, edge in (rows, rows[::-1]):
         # Up to two lines of totals may stand between the rows and their balance.
         if edge.move % 5 and edge.move in list(accumulate(row.move for row in others))[2:][-3:]:
             return edge
-    for at, row in enumerate(rows):
-        left = row.move
-        for count, part in enumerate(rows[at + 1 : at + _MOST_PARTS] if left % 1 else ()):
-            if part.entry.stamp != row.entry.stamp or not 0 < part.move / left <= 1:
-                break
-            left -= part.move
-            if not left:
-                # Three fares, of which one is double, add up by chance.
-                if count and len({other.move for other in rows[at + 1 : at + 2 + count]}) > 1:
-                    return row
-                break
+    for at, (row, following) in enumerate(pairwise(rows)):
+        if row.entry.stamp == following.entry.stamp and _is_made_of(row, rows[at + 1 : at + _MOST_PARTS]):
+            return row
     return None
+
+
+def _is_made_of(whole: _Row, following: Sequence[_Row]) -> bool:
+    """Round sums add up by chance, and so do fares of which one is double."""
+    left = whole.move
+    for count, part in enumerate(following, 1):
+        if part.entry.stamp != whole.entry.stamp or (part.move > 0) != (left > 0) or abs(part.move) > abs(left):
+            break
+        if not (left := left - part.move):
+            return bool(whole.move % 1) and len({row.move for row in following[:count]}) > 1
+    return False
