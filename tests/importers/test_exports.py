@@ -26,6 +26,10 @@ SHAPES = {
     "03/13/2025,03/14/2025,MOTH CAFE,Moth,Purchase,4.50\n03/14/2025,03/14/2025,ACH TRANSFER,Ach,Payment,-1200.00",
     "card, credits negative": "Status,Date,Description,Debit,Credit\nCleared,03/13/2025,MOTH,4.50,\n"
     "Cleared,03/14/2025,BADGER,,-1200.00\nPending,03/15/2025,LUNA GRILL,40.00,",
+    "a card's number beside debits": "Transaction Date,Card No.,Description,Debit,Credit\n"
+    "2025-03-13,4417,MOTH CAFE,4.50,\n2025-03-14,4417,BADGER,,1200.00",
+    "whole numbers under a word for debits": "Date,Debit Terminal,Description,Debit,Credit\n"
+    "2025-03-13,4417,MOTH CAFE,4.50,\n2025-03-14,4417,BADGER,,1200.00",
     "type names the side": "Account Number,Transaction Description,Transaction Date,Transaction Type,Transaction Amount\n"
     "0042,Badger,03/14/25,Credit,1200.00\n0042,Moth Cafe,03/13/25,Debit,4.50",
     "summary above": 'Description,,Summary Amt.\nBeginning balance as of 03/01/2025,,"100.00"\nTotal credits,,"1,200.00"\n'
@@ -247,6 +251,16 @@ def test_a_line_with_no_amount_is_a_notice_only_between_running_balances(at, que
     lines = ["2025-03-13,Moth,-4.50,95.50", "2025-03-13,Luna,-5.00,90.50", "2025-03-13,Badger,20.00,110.50"]
     lines.insert(at, f"2025-03-13,Otter,{nothing},")
     assert asked("\n".join(["Date,Description,Amount,Balance", *lines])) == question
+
+
+def test_two_columns_of_debits_are_a_question():
+    text = "Date,Description,Debit,Withdrawal,Credit\n2025-03-13,Moth,4.50,4.90,\n2025-03-14,Badger,,,1200.00"
+    assert asked(text) == "line"
+
+
+def test_a_shop_called_a_depot_is_no_deposit():
+    text = "Date,Description,Amount\n2025-03-13,HOME DEPOT,54.61\n2025-03-14,MOTH,4.50\n2025-03-15,LUNA,-11.20"
+    assert asked(text) == "sign"
 
 
 def test_an_open_quote_does_not_swallow_rows():

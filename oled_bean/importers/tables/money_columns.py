@@ -30,7 +30,8 @@ def money_choices(base: Columns, columns: Sequence[Column]) -> list[Columns]:
     choices = [_single(base, column, singles) for column in singles]
     if any(column.filled for column in debits + credits):
         debit, credit = (_best_side(found) for found in (debits, credits))
-        pair = base._replace(debit=_place(debit), credit=_place(credit))
+        rival = _other_side(debit, debits) or _other_side(credit, credits)
+        pair = base._replace(debit=_place(debit), credit=_place(credit), rival=_place(rival))
         covered = [any(column.used[row] for column in debits + credits) for row in range(len(columns[0].cells))]
         if base.posted is not None:  # a row that is not yet booked has only its original amount
             covered = [has or not day for has, day in zip(covered, columns[base.posted].cells, strict=True)]
@@ -62,7 +63,15 @@ def _place(column: Column | None) -> int | None:
 
 
 def _best_side(found: Sequence[Column]) -> Column | None:
-    return min(found, key=lambda column: not column.says & {"billed", "posted"}, default=None)
+    return min(found, key=lambda c: (not c.says & {"billed", "posted"}, not c.has_decimals), default=None)
+
+
+def _other_side(chosen: Column | None, found: Sequence[Column]) -> Column | None:
+    """A second column under a heading for the same side, where nothing says which of the two was charged."""
+    if not chosen or chosen.says & {"billed", "posted"}:
+        return None
+    others = (column for column in found if any(column.used) and column.has_decimals == chosen.has_decimals)
+    return next((column for column in others if column.amounts != chosen.amounts), None)
 
 
 def _single(base: Columns, column: Column, singles: Sequence[Column]) -> Columns:
