@@ -163,10 +163,15 @@ def still_open(index: Index, asked: asking.Question, entries: list[Entry]) -> li
     return [entry for entry in entries if _has_cause(index, asked, entry)]
 
 
+def twin_id(asked: asking.Question) -> str | None:
+    """The entry that a `possible_duplicate` question names."""
+    return next(reversed(re.findall(r"tx:[^\s?]+", asked.prompt)), None)
+
+
 def _has_cause(index: Index, asked: asking.Question, entry: Entry) -> bool:
     meta = entry.meta
     if asked.kind == "possible_duplicate":
-        return all(index.transaction(id) for id in re.findall(r"tx:[^\s?]+", asked.prompt)[-1:])
+        return not (id := twin_id(asked)) or bool(index.transaction(id))
     if asked.kind == "similar_accounts":
         pair = filter(None, (model.text(meta, "similar"), model.text(meta, "created")))
         return all(index.opened(account) for account in pair)

@@ -71,6 +71,10 @@ def sources(meta: Meta) -> list[Source]:
     ]
 
 
+def cited_files(posting: Posting) -> set[str]:
+    return {source.file for source in sources(posting.meta)}
+
+
 def with_sources(posting: Posting, cited: list[Source]) -> Posting:
     others = [text for text in model.series(posting.meta, "source") if not _SOURCE.fullmatch(text)]
     return posting._replace(meta=model.with_series(posting.meta, "source", [*others, *map(str, cited)]))

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from oled_bean.books import asking, statements
+from oled_bean.books import asking, questions, statements
 from oled_bean.books.statements import DAY, Covered
 from oled_bean.ingest import periods, wording
 from oled_bean.ingest.candidates import DRIFT
 from oled_bean.store.change import Change
-from oled_bean.store.model import Posting, Transaction
+from oled_bean.store.model import Transaction
 
 KIND = "possible_duplicate"
 
@@ -17,17 +17,17 @@ def question(id: str, twin: Transaction) -> asking.Question:
 
 
 def twin_of(change: Change, entry: Transaction) -> Transaction | None:
-    """The entry that this one's question names, if it is still there."""
-    prompt = next(asked.prompt for asked in asking.questions_on(entry) if asked.kind == KIND)
-    return change.index.transaction(prompt.rpartition(" ")[2].rstrip("?"))
+    """The entry that this one's question names, if it has such a question and that entry is still there."""
+    id = next((questions.twin_id(asked) for asked in asking.questions_on(entry) if asked.kind == KIND), None)
+    return change.index.transaction(id) if id else None
 
 
 def fold_surplus(change: Change, proof: Covered, stray: Transaction, position: int, known: list[Covered]) -> bool:
     """An export's row that the statement lacks is a second copy, if that was suspected or the charge recurs."""
     from oled_bean.ingest.folding import Place, fold_entries
 
-    own = stray.postings[position]
-    suspect = twin_of(change, stray) if _is_doubted(stray) else None
+    own, suspect = stray.postings[position], twin_of(change, stray)
+    exports, proved = statements.cited_files(own), _proved(known)
     likes = [
         (entry, at)
         for entry in [*statements.vouched_by(change.index, proof.file), *filter(None, [suspect])]
@@ -37,7 +37,7 @@ def fold_surplus(change: Change, proof: Covered, stray: Transaction, position: i
     spare = [
         (entry, at)
         for entry, at in likes
-        if _files(entry.postings[at]).isdisjoint(_files(own)) and _files(entry.postings[at]) & _proved(known)
+        if (cited := statements.cited_files(entry.postings[at])) & proved and cited.isdisjoint(exports)
         if len(likes) > 1 or entry is suspect or _is_doubted(entry)
     ]
     if spare:
@@ -53,17 +53,15 @@ def close_questions(change: Change, proof: Covered, known: Sequence[Covered]) ->
     asked = "SELECT entry FROM marks WHERE name = 'question' AND instr(value, ?)"
     days = str(proof.start - DAY * DRIFT), str(proof.end + DAY * DRIFT)
     for entry in change.index.transactions(f"e.key IN ({near} INTERSECT {asked})", proof.account, *days, KIND):
-        twin = twin_of(change, entry) if _is_doubted(entry) else None
-        if twin and all(any(_files(posting) & proved for posting in one.postings) for one in (entry, twin)):
+        twin = twin_of(change, entry)
+        if twin and all(
+            any(statements.cited_files(posting) & proved for posting in one.postings) for one in (entry, twin)
+        ):
             change.replace(asking.without_questions(entry, KIND))
 
 
 def _is_doubted(entry: Transaction) -> bool:
     return any(asked.kind == KIND for asked in asking.questions_on(entry))
-
-
-def _files(posting: Posting) -> set[str]:
-    return {source.file for source in statements.sources(posting.meta)}
 
 
 def _proved(known: Sequence[Covered]) -> set[str]:

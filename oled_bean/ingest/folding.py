@@ -36,7 +36,7 @@ def fold_entries(change: Change, one: Place, other: Place, known: list[Covered])
     entry = entry_at(index, kept)
     posting = removing.with_rows_of(entry.postings[kept.position], loser.postings[lost.position])
     entry = change.replace(entry.with_posting(kept.position, posting)._replace(tags=entry.tags | loser.tags))
-    cited = {source.file for source in statements.sources(loser.postings[lost.position].meta)}
+    cited = statements.cited_files(loser.postings[lost.position])
     proofs = [item for item in known if item.file in cited and periods.is_proved(item) and item.holds(loser.date)]
     if not all(covered.holds(entry.date) for covered in proofs):
         dating.redate(change, entry, kept.position, loser.date)

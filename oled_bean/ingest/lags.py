@@ -37,7 +37,7 @@ class Lags:
         self._layout = layout
         self._seen: dict[_View, Counter[int]] = defaultdict(Counter)
         for row, dates in known:
-            for view, days in set(_offsets(row, dates)):
+            for view, days in {offset for dated in dates for offset in _offsets(row, dated)}:
                 self._seen[view][days] += 1
         # A few rows may be dated alike by chance, but one that is not shows which date is which.
         self._differing = {view.layout for view, seen in self._seen.items() if any(seen)}
@@ -61,7 +61,7 @@ class Lags:
     def _is_odd(self, row: Row, dated: Dated) -> bool:
         odd = [
             bool(habit := self._habit(view)) and ((days < 0 <= min(habit)) or (days > 0 >= max(habit)))
-            for view, days in _offsets(row, [dated])
+            for view, days in _offsets(row, dated)
         ]
         # Until a row shows which of one file's two dates the other gives, either will do.
         return all(odd) if bool(row.posted) != bool(dated.posted) and not self.differ(dated.layout) else any(odd)
@@ -82,9 +82,8 @@ def _days(date: datetime.date, posted: datetime.date | None, lead: int) -> Days:
     return Days(date, posted or (date if lead > 0 else None))
 
 
-def _offsets(row: Row, dates: Sequence[Dated]) -> Iterator[tuple[_View, int]]:
-    for dated in dates:
-        for our_posted, ours in ((False, row.date), (True, row.posted)):
-            for their_posted, theirs in ((False, dated.date), (True, dated.posted)):
-                if ours and theirs and (our_posted == their_posted or not (row.posted and dated.posted)):
-                    yield _View(dated.layout, our_posted, their_posted), (ours - theirs).days
+def _offsets(row: Row, dated: Dated) -> Iterator[tuple[_View, int]]:
+    for our_posted, ours in ((False, row.date), (True, row.posted)):
+        for their_posted, theirs in ((False, dated.date), (True, dated.posted)):
+            if ours and theirs and (our_posted == their_posted or not (row.posted and dated.posted)):
+                yield _View(dated.layout, our_posted, their_posted), (ours - theirs).days

@@ -81,12 +81,15 @@ class Overlap:
 
     def _cut_by_another_date(self) -> set[Covered]:
         """Card exports of purchase dates may be cut by posting date, which leaves each ragged where they meet."""
+        if not self.is_card:
+            return set()
         new, ragged = self.new, set()
-        rows, there = {row.amount for row in self.rows}, {item.amount for item in self.found}
-        for covered in self._files if self.is_card else ():
+        here, there = {row.amount for row in self.rows}, {item.amount for item in self.found}
+        only_here = {row.date for row in self.rows if row.amount not in there}
+        only_there = [item for item in self.found if item.amount not in here]
+        for covered in self._files:
             if covered.layout == new.layout and not periods.is_proved(covered):
-                lacked = [min(c.dates) for c in self.found if c.amount not in rows and covered in c.files]
-                lacked += [row.date for row in self.rows if row.amount not in there]
+                lacked = only_here.union(min(item.dates) for item in only_there if covered in item.files)
                 if any(max(covered.start, new.start) <= date < min(covered.end, new.end) for date in lacked):
                     ragged.add(covered)
         return ragged

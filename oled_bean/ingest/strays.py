@@ -43,7 +43,7 @@ def clear(change: Change, new: Covered) -> None:
         for found, position in _unclaimed(change.index, proof):
             entry = cast(Transaction, change.index.entry(found.key))  # folding another may have closed its question
             posting = entry.postings[position]
-            files = {source.file for source in statements.sources(posting.meta)}
+            files = statements.cited_files(posting)
             own = [covered for covered in known if covered.file in files and covered.overlaps(proof, DAY * DRIFT)]
             if proof.key != new.key and new.file not in files:
                 continue  # an older fault, and none of this file's doing

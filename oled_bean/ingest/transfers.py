@@ -199,10 +199,8 @@ class Transfers:
         if strength < (SURE if "by" in new.meta or "by" in old.meta else LIKELY):
             return None
         # A known merchant's bill may happen to equal a card's payment.
-        if any(
-            "by" in one.meta and self._signs.names_stranger(*sides)
-            for one, *sides in ((new, side, other), (old, other, side))
-        ):
+        stranger = self._signs.names_stranger
+        if ("by" in new.meta and stranger(side, other)) or ("by" in old.meta and stranger(other, side)):
             strength = LIKELY
         # Money seldom arrives before it leaves, and a rate that is off by 1% counts as much as a day.
         distance = (2 * days if days >= 0 else 1 - 4 * days) + (disparity(side.amount, other.amount) - 1) * 200

@@ -66,7 +66,7 @@ def make_void(change: Change, entry: Transaction, survivor: Transaction) -> Tran
     for posting, at in zip(entry.postings, positions, strict=True):
         kept = survivor.postings[at]
         # A file's row claims one posting. Were two of its rows on the survivor, one of them would post again.
-        if {source.file for source in statements.sources(posting.meta)} & _files(kept):
+        if statements.cited_files(posting) & statements.cited_files(kept):
             extra = [
                 source for source in statements.sources(posting.meta) if source not in statements.sources(kept.meta)
             ]
@@ -130,10 +130,6 @@ def _revive(change: Change, void: voids.Void, survivor: Transaction) -> Transact
 
 def _row(source: Source) -> Source:
     return source._replace(claimed=False)
-
-
-def _files(posting: Posting) -> set[str]:
-    return {source.file for source in statements.sources(posting.meta)}
 
 
 def _new_id() -> str:

@@ -121,7 +121,7 @@ class Layout:
         self.money.append((zone, at))
 
     def _heading_of(self, cluster: Sequence[Cell]) -> int:
-        zone = Cell("", min(cell.left for cell in cluster), max(cell.right for cell in cluster))
+        zone = _span(cluster)
         best = max(range(len(self.columns)), key=lambda at: self.columns[at].overlap(zone))
         if self.columns[best].overlap(zone) > 0:
             return best
